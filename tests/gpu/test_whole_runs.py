@@ -67,7 +67,7 @@ def measure(device, shape, vocabulary_size, pretraining, precision="auto", steps
     find_candidates(model, [Query(text[:20])] * prompts, search)
     return {
         "training_tokens_a_second": tokens_a_second,
-        "training_in_bf16": trainer.bf16,
+        "training_precision": trainer.precision,
         "beam_75_prompts_a_second": prompts / (time.perf_counter() - started),
         "first_loss": losses[0],
         "last_loss": losses[-1],

@@ -17,7 +17,7 @@ def test_installing_builds_the_kernels_and_each_gets_only_what_it_can_read():
     def chosen(**kind):
         return type(backend_for(torch.zeros(1, **kind)))
 
-    assert (chosen(), chosen(dtype=torch.bfloat16)) == (TorchBackend, CTrainingBackend)
+    assert (chosen(), chosen(dtype=torch.bfloat16)) == (CTrainingBackend, CTrainingBackend)
     with torch.inference_mode():
         assert (chosen(), chosen(dtype=torch.float64), chosen(device="meta")) == (CSearchBackend, *[TorchBackend] * 2)
 

@@ -12,6 +12,7 @@ from manyways.text.subwords import Subwords
 from manyways.training.examples import epoch_batches
 from manyways.training.loop import Trainer, TrainingTask, learning_rate
 from manyways.training.objectives import token_loss, weight_loss
+from manyways.training.precision import training_precision
 from manyways.training.settings import Pretraining, Training
 
 
@@ -111,6 +112,36 @@ def test_bf16_follows_fp32(tmp_path, shape):
     ]
     assert losses[0] != losses[1]
     assert losses[0] == pytest.approx(losses[1], rel=0.02)
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_int16_follows_fp32(tmp_path, shape, each_build):
+    exact, ours = (train(toy_model(shape), tmp_path, precision=each)[-1]["tune_loss"] for each in ("fp32", "int16"))
+    assert exact != ours == pytest.approx(exact, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("bf16", "kernels", "level", "vnni", "expected"),
+    [
+        (True, True, "AVX512", True, "bf16"),
+        (False, True, "AVX512", True, "int16"),
+        (False, True, "AVX2", False, "int16"),
+        (False, True, "AVX512", False, "fp32"),
+        (False, False, "AVX2", False, "fp32"),
+    ],
+)
+def test_the_default_is_the_fastest_that_the_machine_has(monkeypatch, bf16, kernels, level, vnni, expected):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_vnni": vnni})
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: level)
+    monkeypatch.setattr("manyways.kernels.library.loaded", object() if kernels else None)
+    assert training_precision(Training(), torch.device("cpu")) == expected
+
+
+def test_int16_is_refused_without_the_kernels(monkeypatch):
+    monkeypatch.setattr("manyways.kernels.library.loaded", None)
+    with pytest.raises(UserError, match="needs an x86 processor"):
+        training_precision(Training(precision="int16"), torch.device("cpu"))
 
 
 def test_the_bf16_kernels_give_torchs_gradients_on_a_padded_batch(each_build, monkeypatch):

@@ -11,10 +11,7 @@ _TORCH, _C_SEARCH, _C_TRAINING = TorchBackend(), CSearchBackend(), CTrainingBack
 
 
 def backend_for(tensor: Tensor) -> TorchBackend:
-    """The C kernels read main memory only: fp32 with no gradients in a search, and bf16 in training."""
-    if library.loaded is not None and tensor.is_cpu:
-        if tensor.dtype == torch.bfloat16:
-            return _C_TRAINING
-        if tensor.dtype == torch.float32 and torch.is_inference_mode_enabled():
-            return _C_SEARCH
-    return _TORCH
+    """The C kernels read main memory only: fp32 with no gradients in a search, and fp32 or bf16 in training."""
+    if library.loaded is None or not tensor.is_cpu or tensor.dtype not in (torch.float32, torch.bfloat16):
+        return _TORCH
+    return _C_SEARCH if tensor.dtype == torch.float32 and torch.is_inference_mode_enabled() else _C_TRAINING

@@ -43,9 +43,9 @@ class CTrainingBackend(TorchBackend):
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor, heads: int, mask: Tensor | None) -> Tensor:
         seen = torch.arange(1, queries.size(1) + 1) if mask is None else mask.sum(1, keepdim=True)
         counts = seen.expand(queries.shape[:2])
-        attended: Tensor = training_calls.Bf16Attention.apply(queries, keys, values, counts, heads)  # type: ignore[no-untyped-call]
+        attended: Tensor = training_calls.Attention.apply(queries, keys, values, counts, heads)  # type: ignore[no-untyped-call]
         return attended
 
     def chosen_and_mean_log_probs(self, logits: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        chosen, mean = training_calls.Bf16LogProbs.apply(logits, tokens)  # type: ignore[no-untyped-call]
+        chosen, mean = training_calls.LogProbs.apply(logits, tokens)  # type: ignore[no-untyped-call]
         return chosen, mean

@@ -1,10 +1,10 @@
-// Attention over whole bf16 sequences, and its gradient. torch's is built for long ones, and ours are short.
-#include "bf16.h"
+// Attention over whole sequences, and its gradient. torch's is built for long ones, and ours are short.
+#include "training_numbers.h"
 
-// [batch, length, heads * size], with this stride between positions.
+// [batch, length, heads * size]
 typedef struct {
-    bf16 *values;
-    int64_t length, stride;
+    const Rows *positions;
+    int64_t length;
 } Sequences;
 
 // Each query sees as many of the first keys as `counts` [batch, queries] says.
@@ -28,15 +28,15 @@ static float *new_table(const Attention *a, const Sequences *s) {
 static void load(const Attention *a, const Sequences *s, int64_t sequence, float *table) {
     for (int64_t at = 0; at < s->length; at++)
         for (int64_t head = 0; head < a->heads; head++)
-            widen(s->values + (sequence * s->length + at) * s->stride + head * a->size, a->size,
-                  table + (head * s->length + at) * padded(a->size));
+            read_row(s->positions, sequence * s->length + at, head * a->size, a->size,
+                     table + (head * s->length + at) * padded(a->size));
 }
 
 static void store(const Attention *a, const float *table, const Sequences *s, int64_t sequence) {
     for (int64_t at = 0; at < s->length; at++)
         for (int64_t head = 0; head < a->heads; head++)
-            narrow(table + (head * s->length + at) * padded(a->size), a->size,
-                   s->values + (sequence * s->length + at) * s->stride + head * a->size);
+            write_row(s->positions, sequence * s->length + at, head * a->size, a->size,
+                      table + (head * s->length + at) * padded(a->size));
 }
 
 // out[j] = row · table[j]

@@ -1,4 +1,4 @@
-"""The kernels of bf16 training, as functions with gradients."""
+"""The kernels of training, as functions with gradients. They take fp32 or bf16."""
 
 from typing import Any
 
@@ -8,14 +8,14 @@ from torch import Tensor
 from manyways.kernels.library import Struct, call
 
 
-class Bf16LogProbs(torch.autograd.Function):
+class LogProbs(torch.autograd.Function):
     """The gradient overwrites the logits: writing it to fresh memory would take longer than computing it."""
 
     @staticmethod
     def forward(ctx: Any, logits: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
         logits, tokens = logits.contiguous(), tokens.contiguous()
         chosen, means, normalizers = (torch.empty(len(logits)) for _ in range(3))
-        call("chosen_and_mean_log_probs", logits, tokens, *logits.shape, chosen, means, normalizers)
+        call("chosen_and_mean_log_probs", _rows(logits), tokens, *logits.shape, chosen, means, normalizers)
         ctx.save_for_backward(logits, tokens, normalizers)
         return chosen, means
 
@@ -23,11 +23,11 @@ class Bf16LogProbs(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
         logits, tokens, normalizers = ctx.saved_tensors
         of_chosen, of_means = (gradient.contiguous() for gradient in gradients)
-        call("overwrite_with_gradients", logits, tokens, *logits.shape, of_chosen, of_means, normalizers)
+        call("overwrite_with_gradients", _rows(logits), tokens, *logits.shape, of_chosen, of_means, normalizers)
         return logits.detach(), None
 
 
-class Bf16Attention(torch.autograd.Function):
+class Attention(torch.autograd.Function):
     """Over [batch, length, width]. Each query sees as many of the first keys as `counts` [batch, queries] says."""
 
     @staticmethod
@@ -51,6 +51,9 @@ def _attention(heads: int, counts: Tensor, *inputs: Tensor) -> Struct:
 
 
 def _sequences(states: Tensor) -> Struct:
-    rows = states.view(-1, states.size(2))
-    assert rows.dtype == torch.bfloat16 and rows.stride(1) == 1
-    return Struct(rows, states.size(1), rows.stride(0))
+    return Struct(_rows(states.view(-1, states.size(2))), states.size(1))
+
+
+def _rows(matrix: Tensor) -> Struct:
+    assert matrix.dtype in (torch.float32, torch.bfloat16) and matrix.stride(1) == 1
+    return Struct(matrix, matrix.stride(0), int(matrix.dtype == torch.bfloat16))

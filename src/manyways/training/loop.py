@@ -11,7 +11,7 @@ import torch
 from safetensors import SafetensorError
 
 from manyways.errors import Interrupted, UserError
-from manyways.models.device import is_fast_at_bf16, keep_freed_memory
+from manyways.models.device import keep_freed_memory
 from manyways.models.model import Seq2SeqModel
 from manyways.progress import Progress
 from manyways.stopping import stop_requests
@@ -20,6 +20,7 @@ from manyways.training.checkpoint import Checkpoint
 from manyways.training.examples import Batch, BatchPosition, Examples, endless_batches, epoch_batches
 from manyways.training.freezing import choose_parameters
 from manyways.training.objectives import Loss, Objective
+from manyways.training.precision import products_in, training_precision
 from manyways.training.ranks import broadcast, is_first_rank, own_share, sum_gradients, sum_over_ranks
 from manyways.training.settings import Training
 
@@ -48,7 +49,7 @@ class Trainer:
             {"params": [p for p in parameters.values() if p.dim() <= 1], "weight_decay": 0.0},
         ]
         self.checkpoint = Checkpoint(parameters, torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True))
-        self.bf16 = settings.precision == "bf16" or (settings.precision == "auto" and is_fast_at_bf16(model.device))
+        self.precision = training_precision(settings, model.device)
 
     def run(self, path: Path, keep_checkpoint: Callable[[], None] = lambda: None) -> list[dict[str, float]]:
         """Train, from the checkpoint at `path` if there is one, and return the curve.
@@ -122,7 +123,7 @@ class Trainer:
     def _loss(self, batch: Batch) -> Loss:
         # Dropout follows from the batch, not from what ran before: so resuming, and adding GPUs, change nothing.
         torch.manual_seed(batch.seed)
-        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
+        with products_in(self.precision, self.model.device):
             return self.task.objective(self.model, batch.examples(), self.settings)
 
     def _is_evaluation_step(self, step: int) -> bool:
