@@ -24,7 +24,8 @@ RecipeName = Annotated[
     str | None,
     typer.Argument(
         metavar="RECIPE",
-        help="A YAML file, or one of: best, assisted, bart-transfer, gfconv, cvae, fairseq-baseline, fairseq-parallel.",
+        help="A YAML file, or one of: best, assisted, bart-transfer, gfconv, cvae, fairseq-baseline, fairseq-parallel. "
+        "Or a study of a paper's claims: nomoto-2020, park-2020.",
     ),
 ]
 Data = Annotated[

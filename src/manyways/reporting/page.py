@@ -1,20 +1,17 @@
 """One self-contained page about a run."""
 
-import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from statistics import fmean
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from manyways.answers.metric import Tally, summarize
 from manyways.reporting.charts import calibration_chart, sweep_chart, training_chart
 from manyways.reporting.figures import what_ifs
 from manyways.reporting.run_folder import RunResults
 from manyways.reporting.scored import PromptRow, ScoredPrompt
+from manyways.reporting.templating import render
 
 _FEATURES_SHOWN = 10
 
@@ -33,15 +30,8 @@ def render_report(
     results: RunResults, splits: Mapping[str, Sequence[ScoredPrompt]], background: Background, settings_text: str
 ) -> str:
     run, stages = results.summary, [stage for stage in background.history if stage.get("curve")]
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"percent": _percent, "shell": shlex.quote}
-    return templates.get_template("report.html.jinja").render(
+    return render(
+        "report.html.jinja",
         run=run,
         lang=run.settings.get("lang", ""),
         figures=run.figures,
@@ -64,10 +54,6 @@ def render_report(
         filters=background.filters,
         settings_text=settings_text,
     )
-
-
-def _percent(share: float, form: str = ".2f") -> str:
-    return format(100 * share, form)
 
 
 def _score_rows(prompts: Sequence[ScoredPrompt]) -> dict[str, dict[str, float]]:

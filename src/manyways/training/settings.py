@@ -33,8 +33,8 @@ class Training(Settings):
     """How many times the loss on `tune` is measured. The weights with the lowest are kept."""
     checkpoint_seconds: NonNegativeFloat = 300
     """How much work a killed task can lose."""
-    precision: Literal["auto", "fp32", "bf16"] = "auto"
-    """`auto` takes bf16 where the device is fast at it."""
+    precision: Literal["auto", "fp32", "bf16", "int16"] = "auto"
+    """Of the matrix products. `auto` takes the fastest that the machine has."""
     seed: int = 0
     """Seeds the first weights, the batches, the noise and dropout."""
 
@@ -144,6 +144,8 @@ class Stage(Training):
     """Of what `trainable` names, learn only a low-rank change of each layer's matrices. `{}` takes the defaults."""
     dropout: Share | None = None
     """Replaces the model's dropout, from this stage on."""
+    latent_scale: PositiveFloat | None = None
+    """Makes the network a conditional VAE from this stage on, trained with this value of r."""
     hold_aside: Share = 0.0
     """Share of the training prompts that it never sees, so that a ranker can learn how far to trust it."""
 
@@ -152,8 +154,7 @@ class Stage(Training):
         changes: dict[str, object] = {"weight_head": shape.weight_head or self.objective == "weight"}
         if self.new_source_encoder:
             changes["source_encoder_layers"] = self.new_source_encoder
-        if self.dropout is not None:
-            changes["dropout"] = self.dropout
+        changes |= self.model_dump(include={"dropout", "latent_scale"}, exclude_none=True)
         return shape.model_copy(update=changes)
 
     @model_validator(mode="after")

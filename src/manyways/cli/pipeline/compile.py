@@ -27,17 +27,16 @@ def compile_command(
     from manyways.cli.pipeline.requests_view import show_requests
     from manyways.cli.terminal import warn
     from manyways.files import refuse_overwriting, replacing
-    from manyways.orchestration.grid.request import RunRequest, load_grid
+    from manyways.orchestration.grid.request import RunRequest, files_read, load_grid
     from manyways.orchestration.kubeflow.cluster import load_cluster
     from manyways.orchestration.kubeflow.compiling import compile_pipeline
-    from manyways.orchestration.recipes.recipe_file import recipe_files
     from manyways.orchestration.storage import locations
 
     request = RunRequest(recipe, data, langs or (), size, source_lang, overrides or (), vary or (), name, tags or ())
     grid, cluster = load_grid(request, warn, looks_at_data=False), load_cluster(cluster_file)
     places = dict.fromkeys(each.data for each in grid.combinations)
-    recipes = [file for each in grid.combinations for file in recipe_files(each.varied.get("recipe") or recipe or "")]
-    refuse_overwriting(output, [*recipes, cluster_file, *(place for place in places if Path(place).is_file())])
+    tables = [place for place in places if Path(place).is_file()]
+    refuse_overwriting(output, [*files_read(request, grid), cluster_file, *tables])
     text = compile_pipeline(grid, cluster)
     output.parent.mkdir(parents=True, exist_ok=True)
     with replacing(output) as stream:

@@ -35,12 +35,13 @@ def run_command(
 
 def run_request(request: "RunRequest", out: str | None) -> str:
     """Run, show the table of results, and return a line that says where they are."""
-    from manyways.cli.pipeline.run_view import RunView, show_grid, show_results
+    from manyways.cli.pipeline.run_view import RunView, show_findings, show_grid, show_results
     from manyways.orchestration.grid.checking import check_grid, check_this_machine
-    from manyways.orchestration.grid.publishing import check_grid_out, publish_summary, scored_runs
+    from manyways.orchestration.grid.publishing import check_grid_out, finished_arms, publish_summary, scored_runs
     from manyways.orchestration.grid.request import load_grid
     from manyways.orchestration.runtime.home import home, new_run_key
     from manyways.orchestration.runtime.local import run_locally
+    from manyways.reporting.studies.findings import try_claims
 
     grid, run_key = load_grid(request, warn), new_run_key()
     out = out or str(home() / "runs" / run_key)
@@ -57,10 +58,14 @@ def run_request(request: "RunRequest", out: str | None) -> str:
         show_results(outcome.results[""])
         return f"The model, predictions and report.html are in {out}"
     if runs := scored_runs(grid, outcome.results):
-        publish_summary(runs, out)
+        publish_summary(grid, outcome.results, out)
         show_grid(runs)
+        if grid.paper:
+            show_findings(try_claims(grid.paper, finished_arms(grid, outcome.results)))
     if outcome.failures:
         lines = (f"\n  {titles[folder]}: {message}" for folder, message in outcome.failures.items())
         others = f" The others are in {out}" if runs else ""
         raise UserError(f"{len(outcome.failures)} of {len(titles)} runs failed.{others}{''.join(lines)}")
+    if grid.paper:
+        return f"The study's report.html and findings.csv, and each run's folder, are in {out}"
     return f"Each run's folder, summary.csv and runs.csv are in {out}"

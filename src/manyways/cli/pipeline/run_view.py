@@ -9,6 +9,7 @@ from manyways.cli.terminal import TerminalProgress, clock, harmless, show, stder
 from manyways.orchestration.grid.summary import ScoredRun, SeedGroup, seed_groups
 from manyways.orchestration.runtime.events import Event
 from manyways.reporting.run_folder import RunResults
+from manyways.reporting.studies.findings import Finding
 
 _HEADLINES = {
     "train_prompts": "{:,.0f} training prompts",
@@ -102,6 +103,20 @@ def show_grid(runs: Sequence[ScoredRun]) -> None:
     stdout.print(table)
     if len(groups) < len(runs):
         show("Weighted macro F1, as the mean ± the standard deviation over seeds.")
+
+
+def show_findings(findings: Sequence[Finding]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in ("Claim", "Here", "Figure", "Difference", "In the paper"):
+        table.add_column(heading, overflow="fold")
+    for each in findings:
+        margin = "" if each.difference.margin is None else f" ± {each.difference.margin:.4f}"
+        published = "" if each.published is None else f"{each.published:+.4f}"
+        table.add_row(
+            harmless(each.claim), each.verdict, each.figure, f"{each.difference.mean:+.4f}{margin}", published
+        )
+    stdout.print(table)
+    show("Each difference is the mean over seeds, ± half of its 95% interval.")
 
 
 def _with_spread(group: SeedGroup, figure: str) -> str:

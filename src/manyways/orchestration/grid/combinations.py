@@ -8,6 +8,7 @@ from manyways.orchestration.recipes.plan import LAST_TASK, Task, plan_tasks
 from manyways.orchestration.recipes.recipe import Recipe
 from manyways.orchestration.recipes.recipe_file import LoadedRecipe
 from manyways.orchestration.tracking.names import run_name
+from manyways.reporting.studies.paper import Paper
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Grid:
     combinations: tuple[Combination, ...]
     name: str | None = None
     """What `--name` gave."""
+    paper: Paper | None = None
+    """A study's."""
 
     @classmethod
     def of(cls, loaded: LoadedRecipe, data: str) -> Self:
@@ -95,7 +98,7 @@ class Grid:
     def dump(self) -> dict[str, Any]:
         """As JSON, for the process or pod that starts the runs."""
         runs = [vars(each) | {"loaded": each.loaded.raw} for each in self.combinations]
-        return {"name": self.name, "combinations": runs}
+        return {"name": self.name, "combinations": runs, "paper": self.paper and self.paper.model_dump(mode="json")}
 
     @classmethod
     def load(cls, dumped: dict[str, Any]) -> Self:
@@ -103,4 +106,4 @@ class Grid:
             Combination(**each | {"loaded": LoadedRecipe(each["loaded"], Recipe.model_validate(each["loaded"]))})
             for each in dumped["combinations"]
         )
-        return cls(tuple(combinations), dumped["name"])
+        return cls(tuple(combinations), dumped["name"], dumped["paper"] and Paper.model_validate(dumped["paper"]))

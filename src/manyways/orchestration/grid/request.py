@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 from manyways.errors import UserError
 from manyways.orchestration.grid.combinations import Combination, Grid
+from manyways.orchestration.grid.study import ARM, Study, find_study
 from manyways.orchestration.grid.variations import Variation, read_variations
 from manyways.orchestration.recipes.data_folder import LANGUAGE_MARK, data_of_language, load_for_data
 from manyways.orchestration.recipes.recipe_file import load_recipe, recipe_files
@@ -39,13 +41,15 @@ class RunRequest:
 
 
 def load_grid(request: RunRequest, warn: Warn, looks_at_data: bool = True) -> Grid:
+    if study := find_study(request.recipe, request.size):
+        request = _as_variations(request, study)
     variations, tags, warn_once = _variations(request), read_tags(request.tags), cache(warn)
     combinations: list[Combination] = []
     for values in product(*(each.values for each in variations)):
         varied = {each.key: value for each, value in zip(variations, values, strict=True)}
         labels = tuple(each.label(varied[each.key]) for each in variations)
         with naming(" ".join(labels)):
-            combination = _load(request, varied, warn_once, looks_at_data)
+            combination = _load(request, varied, study, warn_once, looks_at_data)
         combination = replace(
             combination, folder=_folder(labels, combinations), labels=labels, tags=combination.tags | tags
         )
@@ -53,7 +57,8 @@ def load_grid(request: RunRequest, warn: Warn, looks_at_data: bool = True) -> Gr
             if (other.recipe, other.data) == (combination.recipe, combination.data):
                 raise UserError(f"--vary: `{other.title}` and `{combination.title}` are the same run. Drop one.")
         combinations.append(combination)
-    grid = Grid(tuple(combinations), None if request.name is None else checked_name(request.name))
+    name = None if request.name is None else checked_name(request.name)
+    grid = Grid(tuple(combinations), name, study.paper if study else None)
     _warn_of_idle_values(grid, warn)
     return grid
 
@@ -65,6 +70,24 @@ def naming(title: str) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"In the run `{title}`: {error}" if title else str(error)) from None
+
+
+def files_read(request: RunRequest, grid: Grid) -> list[Path]:
+    """The recipes' files, and the study's."""
+    study = find_study(request.recipe, request.size)
+    names = (study.recipe if study else each.varied.get("recipe") or request.recipe or "" for each in grid.combinations)
+    return [*([study.path] if study else []), *(file for name in names for file in recipe_files(name))]
+
+
+def _as_variations(request: RunRequest, study: Study) -> RunRequest:
+    """All of its arms and seeds, unless the user chose some."""
+    chosen = {each.key: each.values for each in read_variations(request.vary)}
+    if others := chosen.keys() - {ARM, "seed"} or ({"lang"} if len(set(request.langs)) > 1 else set()):
+        raise UserError(f"A study varies only `{ARM}` and `seed`. Give one command for each `{min(others)}`.")
+    if unknown := set(chosen.get(ARM, ())) - study.arms.keys():
+        raise UserError(f"--vary {ARM}: {request.recipe} has no `{min(unknown)}`. It has: {', '.join(study.arms)}.")
+    values = {ARM: tuple(study.arms), "seed": tuple(map(str, study.seeds))} | chosen
+    return replace(request, recipe=study.recipe, vary=[f"{key}={','.join(own)}" for key, own in values.items()])
 
 
 def _given(request: RunRequest) -> dict[str, str | None]:
@@ -95,21 +118,27 @@ def _variations(request: RunRequest) -> list[Variation]:
     return sorted(variations, key=lambda each: {"recipe": -1, "seed": 1}.get(each.key, 0))
 
 
-def _load(request: RunRequest, varied: dict[str, str], warn: Warn, looks_at_data: bool) -> Combination:
+def _load(
+    request: RunRequest, varied: dict[str, str], study: Study | None, warn: Warn, looks_at_data: bool
+) -> Combination:
     given = _given(request) | varied
     name, data, lang, size, source_lang = (given[key] for key in _OPTIONS)
     assert name and data, "`_variations` has checked them"
-    settings = [f"{key}={value}" for key, value in varied.items() if key not in _OPTIONS]
-    overrides = [each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in (*request.overrides, *settings)]
+    of_arm = study.arms[varied[ARM]] if study else []
+    settings = [f"{key}={value}" for key, value in varied.items() if key not in (*_OPTIONS, study and ARM)]
+    changes = tuple(each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in request.overrides)
+    overrides = [each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in (*of_arm, *changes, *settings)]
     try:
         loaded = load_recipe(name, lang, size, overrides, source_lang)
     except UserError as error:
-        is_varied = any(str(error).startswith(f"--set {each}:") for each in settings)
-        raise UserError(str(error).replace("--set", "--vary", 1) if is_varied else str(error)) from None
+        origins = dict.fromkeys(settings, "--vary") | (dict.fromkeys(of_arm, f"{study.path},") if study else {})
+        origin = next((origins[each] for each in origins if str(error).startswith(f"--set {each}:")), "--set")
+        raise UserError(str(error).replace("--set", origin, 1)) from None
+    if study:
+        study.check_arm(varied[ARM], loaded.recipe)
     data = data_of_language(data, loaded.recipe, "lang" in varied, looks_at_data)
     if looks_at_data:
         loaded, data = load_for_data(name, data, lang, size, overrides, source_lang, warn)
-    changes = tuple(overrides[: len(request.overrides)])
     shown = {key: without_credentials(value) for key, value in varied.items()}
     return Combination(loaded, data, varied=shown, changes=changes, tags=recipe_tags(name, recipe_files(name)[-1]))
 

@@ -14,7 +14,7 @@ _OPENING, _CLOSING, _QUOTES = "[{", "]}", "'\""
 @dataclass(frozen=True)
 class Variation:
     key: str
-    """A setting as `--set` takes it, or `recipe` or `data`."""
+    """A setting as `--set` takes it, or `recipe`, `data` or a study's `arm`."""
     values: tuple[str, ...]
 
     def label(self, value: str) -> str:
@@ -25,7 +25,7 @@ class Variation:
     def _brief(self, value: str) -> str:
         if self.key == "recipe":
             return PurePosixPath(value).stem
-        return value if self.key in ("lang", "size") else short_setting(self.key, value)
+        return value if self.key in ("lang", "size", "arm") else short_setting(self.key, value)
 
 
 def read_variations(options: Sequence[str]) -> list[Variation]:

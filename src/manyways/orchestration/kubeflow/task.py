@@ -66,8 +66,9 @@ def start_run(
 
             check_grid(grid)
             check_server(tracking_uri())
+        paper = grid.paper and grid.paper.model_dump(mode="json")
         for each in grid.combinations:
-            about = {key: getattr(each, key) for key in ("folder", "varied", "changes", "tags")}
+            about = {key: getattr(each, key) for key in ("folder", "varied", "changes", "tags")} | {"paper": paper}
             recipe = each.recipe.model_dump(mode="json")
             listener(opening(recipe, each.data, grid.name_of(each), is_named=bool(grid.name), **about))
         tasks = {name: asdict(each.task) | {"runs": each.runs} for name, each in grid.tasks().items()}

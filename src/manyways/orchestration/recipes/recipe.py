@@ -161,13 +161,14 @@ class Recipe(Languages):
         if count > 1:
             raise ValueError(f"the sweep has {count} settings named {name!r}: drop one, or give each a `name`")
         has_head = any(stage.objective == "weight" for stage in self.active_stages.values())
+        has_latent = self.model.latent_scale or any(stage.latent_scale for stage in self.active_stages.values())
         for setting in (*self.sweep, *([self.control] if self.control else [])):
             if setting.by_weight and not (has_head or self.start_from):
                 raise ValueError(f"{setting.name}: `by_weight` needs a stage with `objective: weight`")
             if setting.lean and not (self.ranker or self.start_from):
                 raise ValueError(f"{setting.name}: `lean` needs a `ranker`")
-            if setting.latent_scale and not (self.model.latent_scale or self.start_from):
-                raise ValueError(f"{setting.name}: `latent_scale` needs `model.latent_scale` above 0")
+            if setting.latent_scale and not (has_latent or self.start_from):
+                raise ValueError(f"{setting.name}: `latent_scale` needs `model.latent_scale` above 0, or a stage's")
             if setting.min_similarity is not None and not self.similarity_model:
                 raise ValueError(f"{setting.name}: `min_similarity` needs a `similarity_model`")
         return self

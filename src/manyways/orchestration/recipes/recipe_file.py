@@ -60,9 +60,19 @@ class YamlFile:
             line = name.start_mark.line + 1
         return f"{self.path}, line {line}" if line else None
 
+    def sizes(self) -> dict[str, Any]:
+        sizes = self.content.get("sizes") or {}
+        if not isinstance(sizes, dict) or not all(isinstance(changes or {}, dict) for changes in sizes.values()):
+            raise UserError(f"{self.place(('sizes',))}: `sizes` maps each size's name to the settings that it changes.")
+        return sizes
+
 
 def built_in_recipes() -> list[str]:
     return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))
+
+
+def built_in_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((_BUILT_IN / "studies").glob("*.yaml"))}
 
 
 def recipe_files(name: str) -> list[Path]:
@@ -76,7 +86,7 @@ def load_recipe(
     """With no `lang` or `size`, the file's own applies, as in a run folder's recipe.yaml."""
     files = _with_ancestors(name, Path(), ())
     own_size = next((str(file.content["size"]) for file in reversed(files) if "size" in file.content), None)
-    named = {known for file in files for known in _sizes(file)}
+    named = {known for file in files for known in file.sizes()}
     sizes = {own_size} if own_size and not named else {*SIZES, *named, own_size or "small"}
     size = size or own_size or "small"
     if size not in sizes:
@@ -84,7 +94,7 @@ def load_recipe(
     raw: dict[str, Any] = {}
     for file in files:
         own = {key: value for key, value in file.content.items() if key not in ("extends", "sizes")}
-        raw = merged(merged(raw, {"name": file.path.stem} | own), _sizes(file).get(size) or {})
+        raw = merged(merged(raw, {"name": file.path.stem} | own), file.sizes().get(size) or {})
     given = {"lang": lang, "size": size, "source_lang": source_lang}
     raw = overridden(raw | {key: value for key, value in given.items() if value}, overrides)
     if "lang" not in raw:
@@ -107,20 +117,14 @@ def _with_ancestors(name: str, beside: Path, descendants: tuple[Path, ...]) -> l
     """The file, after those that it `extends`."""
     path = _BUILT_IN / f"{name}.yaml" if name in built_in_recipes() else beside / name
     if not path.is_file():
-        raise UserError(f"{name} is neither a file nor a built-in recipe ({', '.join(built_in_recipes())}).")
+        studies = "" if descendants else f" or study ({', '.join(built_in_studies())})"
+        raise UserError(f"{name} is neither a file nor a built-in recipe ({', '.join(built_in_recipes())}){studies}.")
     if path.resolve() in descendants:
         raise UserError(f"{path} extends itself. Remove one `extends`.")
     file = YamlFile.read(path)
     if "extends" not in file.content:
         return [file]
     return [*_with_ancestors(str(file.content["extends"]), path.parent, (*descendants, path.resolve())), file]
-
-
-def _sizes(file: YamlFile) -> dict[str, Any]:
-    sizes = file.content.get("sizes") or {}
-    if not isinstance(sizes, dict) or not all(isinstance(changes or {}, dict) for changes in sizes.values()):
-        raise UserError(f"{file.place(('sizes',))}: `sizes` maps each size's name to the settings that it changes.")
-    return sizes
 
 
 def _refuse_repeated_keys(path: Path, node: yaml.Node) -> None:

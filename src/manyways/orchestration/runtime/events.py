@@ -54,9 +54,10 @@ def opening(
     varied: Mapping[str, str] | None = None,
     changes: Sequence[str] = (),
     tags: Mapping[str, str] | None = None,
+    paper: Mapping[str, Any] | None = None,
 ) -> Event:
-    """The event that starts a run. `is_named` says that the user chose the name."""
-    details = {"recipe": recipe, "data": data, "name": name, "is_named": is_named}
+    """The event that starts a run. `is_named` says that the user chose the name. `paper` is a study's."""
+    details = {"recipe": recipe, "data": data, "name": name, "is_named": is_named, "paper": paper}
     return Event(
         "run-started", "", details | {"varied": varied or {}, "changes": changes, "tags": tags or {}}, runs=[folder]
     )

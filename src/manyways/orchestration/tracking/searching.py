@@ -7,6 +7,8 @@ from mlflow import MlflowClient
 from mlflow.entities import Run, ViewType
 
 PARENT, RUN_KEY, TASK = "mlflow.parentRunId", "manyways.run_key", "manyways.task"
+FOLDER, VARIED, STUDY = "manyways.folder", "manyways.varied", "manyways.study"
+PAPER_FILE = "grid/paper.json"
 OUTPUT_KEY = "manyways.output_key"
 IS_PARENT = f"tags.`{RUN_KEY}` != ''"
 

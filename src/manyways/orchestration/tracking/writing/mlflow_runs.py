@@ -17,7 +17,17 @@ from manyways.orchestration.runtime.events import Event
 from manyways.orchestration.runtime.messages import without_credentials
 from manyways.orchestration.tracking.database import open_tracking
 from manyways.orchestration.tracking.experiment import open_experiment
-from manyways.orchestration.tracking.searching import OUTPUT_KEY, PARENT, RUN_KEY, TASK, search_runs
+from manyways.orchestration.tracking.searching import (
+    FOLDER,
+    OUTPUT_KEY,
+    PAPER_FILE,
+    PARENT,
+    RUN_KEY,
+    STUDY,
+    TASK,
+    VARIED,
+    search_runs,
+)
 from manyways.orchestration.tracking.source import code_tags
 from manyways.orchestration.tracking.writing.parent_run import (
     LONGEST_VALUE,
@@ -27,7 +37,7 @@ from manyways.orchestration.tracking.writing.parent_run import (
     mark_if_repeated,
 )
 
-_OWNER, _FOLDER, _VARIED = "manyways.owner", "manyways.folder", "manyways.varied"
+_OWNER = "manyways.owner"
 # The parent has the chosen setting's figures from its run folder. Those of the others would bury them.
 _NOT_ON_THE_PARENT = ("generate", "control", "select", "score", LAST_TASK)
 
@@ -61,7 +71,7 @@ class MlflowRuns:
                     self._log_task_event(parent, child, event)
 
     def _find_parents(self) -> dict[str, str]:
-        return {run.data.tags.get(_FOLDER, ""): run.info.run_id for run in self._own_parents()}
+        return {run.data.tags.get(FOLDER, ""): run.info.run_id for run in self._own_parents()}
 
     def _own_parents(self) -> list[Run]:
         return self._search(f"tags.`{RUN_KEY}` = '{self.run_key}'")
@@ -78,13 +88,17 @@ class MlflowRuns:
             self.parents[folder] = self._create(name, self._parent_tags(folder, event), event)
         self._log_params(self.parents[folder], params)
         self.client.log_text(self.parents[folder], without_credentials(json.dumps(recipe, indent=2)), "recipe.json")
+        if details["paper"]:
+            self.client.log_dict(self.parents[folder], details["paper"], PAPER_FILE)
 
     def _parent_tags(self, folder: str, event: Event) -> dict[str, str]:
         recipe, varied = event.details["recipe"], event.details["varied"]
         tags = code_tags() | {RUN_KEY: self.run_key, "recipe": recipe["name"]}
         tags |= {key: str(recipe[key]) for key in ("lang", "size", "model_written_sets") if recipe.get(key)}
         if folder:
-            tags |= {_FOLDER: folder, _VARIED: json.dumps(varied), "grid": self.run_key}
+            tags |= {FOLDER: folder, VARIED: json.dumps(varied), "grid": self.run_key}
+        if paper := event.details["paper"]:
+            tags[STUDY] = paper["title"]
         if self.owner:
             tags[_OWNER] = f"{socket.gethostname()} {self.owner}"
         else:
@@ -147,20 +161,10 @@ class MlflowRuns:
         self.client.set_terminated(parent, "FINISHED", int(1000 * event.time))
 
     def _summarize(self, event: Event) -> None:
-        from manyways.orchestration.grid.summary import ScoredRun, seed_groups, summary_tables
+        from manyways.orchestration.tracking.writing.grid_results import log_grid
 
-        runs = [
-            ScoredRun(run.data.tags[_FOLDER], json.loads(run.data.tags[_VARIED]), run.data.metrics)
-            for run in reversed(self._own_parents())
-            if run.info.status == "FINISHED"
-        ]
-        for group in seed_groups(runs):
-            spread = group.spread("weighted_macro_f1")
-            figures = {} if spread is None else {"seed_mean": group.mean("weighted_macro_f1"), "seed_std": spread}
-            for parent in (self.parents[run.folder] for run in group.runs):
-                self.client.log_batch(parent, [Metric(*each, int(1000 * event.time), 0) for each in figures.items()])
-                for name, text in summary_tables(runs).items():
-                    self.client.log_text(parent, text, f"grid/{name}")
+        if finished := [run for run in reversed(self._own_parents()) if run.info.status == "FINISHED"]:
+            log_grid(self.client, finished, int(1000 * event.time))
 
     def _create(self, name: str, tags: dict[str, str], event: Event) -> str:
         run_id: str = self.client.create_run(self.experiment, int(1000 * event.time), tags, name).info.run_id

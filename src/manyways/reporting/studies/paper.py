@@ -1,0 +1,51 @@
+"""What a paper published and claimed, in terms of a study's arms."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from manyways.settings import Settings
+
+Figure = Literal[
+    "precision", "recall", "weighted_recall", "micro_f1", "macro_f1", "weighted_micro_f1", "weighted_macro_f1"
+]
+
+
+class Row(Settings):
+    """One generation setting of one arm, or its control."""
+
+    arm: str
+    setting: str
+    control: bool = False
+    published: dict[Figure, float] = Field(default_factory=dict)
+
+
+class Claim(Settings):
+    """That one row has the higher figure."""
+
+    figure: Figure
+    higher: str
+    lower: str
+
+
+class Table(Settings):
+    """Every setting of these arms."""
+
+    title: str
+    arms: tuple[str, ...]
+    figures: tuple[Figure, ...]
+
+
+class Paper(Settings):
+    title: str
+    conditions: str = ""
+    tables: tuple[Table, ...] = ()
+    rows: dict[str, Row] = Field(default_factory=dict)
+    claims: dict[str, Claim | None] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _claims_name_rows(self) -> Self:
+        for says, claim in self.claims.items():
+            if claim and (unknown := {claim.higher, claim.lower} - self.rows.keys()):
+                raise ValueError(f"the claim {says!r} compares {min(unknown)!r}, which is not among the `rows`")
+        return self
