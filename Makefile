@@ -58,17 +58,19 @@ llama-env: $(LLAMA_ENV)/bin/llama-server
 $(LLAMA_ENV)/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$(LLAMA_ENV) --channel conda-forge 'llama.cpp=9222=cpu*'
 
-# DATA is a data folder, with answers in the language ANSWERS. It trains the one model that needs real weights.
+# DATA is a data folder, with answers in the language ANSWERS. It trains the one model that needs real weights,
+# afresh for each SEED.
 DATA ?= $(MANYWAYS_SHARED)/data/en_$(ANSWERS)
-ANSWERS ?= vi
-TRAINED := build/bench-$(ANSWERS)
+ANSWERS ?= ja
+SEED ?= 1
+TRAINED := build/bench-$(ANSWERS)-$(SEED)
 
 bench: $(VENV) fairseq-env $(TRAINED)/sets
 	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python benchmarks/speed --trained $(TRAINED) $(OPTIONS)
 
 $(TRAINED)/sets: | $(VENV)
-	$(BIN)/manyways run benchmarks/speed/plain.yaml --data $(DATA) --lang $(ANSWERS) --out $(TRAINED)
+	$(BIN)/manyways run benchmarks/speed/plain.yaml --data $(DATA) --lang $(ANSWERS) --set seed=$(SEED) --out $(TRAINED)
 	$(BIN)/manyways step split --lang $(ANSWERS) --out $@ \
 		--train $(DATA)/train.gold.txt --dev $(DATA)/dev.gold.txt --anchors $(DATA)/anchors.txt
 

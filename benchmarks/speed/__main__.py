@@ -29,12 +29,9 @@ def parse_options():
 
 
 def summarize(entries, figures):
-    """The ratio of the two sides' fastest entries, and of their fastest in fp32."""
-    ours, peer = fastest_of(entries, is_ours=True), fastest_of(entries, is_ours=False)
+    peer = fastest_of(entries, is_ours=False)
     exact = [entry for entry in entries if entry.engine.precision == "fp32"]
     return figures | {
-        "speedup": peer.seconds / ours.seconds,
-        "ours": ours.engine.precision,
         "peer": f"{peer.engine.name} {peer.engine.precision}",
         "fp32_speedup": fastest_of(exact, is_ours=False).seconds / fastest_of(exact, is_ours=True).seconds,
         "engines": [
@@ -52,13 +49,13 @@ def summarize(entries, figures):
 
 def show(name, row):
     print(
-        f"\n{name}: {row['speedup']:.2f}x, ours in {row['ours']} against {row['peer']} "
+        f"\n{name}: {row['speedup']:.2f}x, our default ({row['precision']}) against {row['peer']} "
         f"({row['fp32_speedup']:.2f}x in fp32)"
     )
     for each in row["engines"]:
         runs = f"median of {len(each['times'])}"
-        print(f"  {each['engine']:<13} {each['precision']} {each['median']:8.2f} s  {each['peak_mb']:6.0f} MB  {runs}")
-    for key in row.keys() - {"speedup", "ours", "peer", "fp32_speedup", "engines"}:
+        print(f"  {each['engine']:<13} {each['precision']} {each['median']:8.3f} s  {each['peak_mb']:6.0f} MB  {runs}")
+    for key in (key for key in row if key not in ("speedup", "precision", "peer", "fp32_speedup", "engines")):
         print(f"  {key}: {json.dumps(row[key])}", flush=True)
 
 

@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import sys
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import torch
 from manyways.baseline import environment
 from manyways.models.device import is_fast_at_bf16
 
-OURS = "manyways"
+OURS, DEFAULT = "manyways", "auto"
 _HOPELESS = 2.5  # an entry this many times slower than its side's fastest is timed once
 _BRIEF_SECONDS = 2  # a run this short would mostly time waking the cores, so it is repeated at once
 
@@ -42,18 +43,20 @@ class Engine:
         self.process.communicate()
 
 
-def start_engines(names, folder, options, training=False):
-    """Each engine at each precision that it has on this device."""
+@contextmanager
+def started_engines(names, folder, options, training=False):
+    """Ours by default and in fp32, and each peer at each precision that it has on this device."""
     bf16 = ["bf16"] if is_fast_at_bf16(torch.device(options.device)) else []
-    int8 = [] if training else ["int8"]
     reduced = {
-        OURS: bf16 + (int8 if options.device == "cpu" else []),
-        "ctranslate2": int8,
+        OURS: [DEFAULT],
+        "ctranslate2": [] if training else ["int8"],
         # Its trainer takes bf16 to mean a TPU, and halves precision only on a GPU.
         "fairseq": (["fp16"] if options.device == "cuda" else []) if training else bf16,
         "transformers": bf16,
     }
-    return [Engine(name, precision, folder, options) for name in names for precision in ("fp32", *reduced[name])]
+    kinds = [(name, precision) for name in names for precision in ("fp32", *reduced[name])]
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(Engine(*kind, folder, options))) for kind in kinds]
 
 
 @dataclass
@@ -72,9 +75,9 @@ class Entry:
     def seconds(self):
         return statistics.median(self.times)
 
-    def run(self):
+    def run(self, again_if_brief=True):
         reply = self.engine.ask(self.request)
-        if reply["seconds"] < _BRIEF_SECONDS:
+        if again_if_brief and reply["seconds"] < _BRIEF_SECONDS:
             reply = self.engine.ask(self.request)
         self.times.append(reply["seconds"])
         self.peak_mb, self.result = reply["peak_mb"], reply["result"]
@@ -82,6 +85,22 @@ class Entry:
 
 def fastest_of(entries, is_ours):
     return min((entry for entry in entries if entry.is_ours == is_ours), key=lambda entry: entry.seconds)
+
+
+def our_default(entries):
+    return next(entry for entry in entries if entry.engine.precision == DEFAULT)
+
+
+def trace(entries, repeats):
+    """Returns the fastest entry of each engine and setting. Entries of one setting differ in their batch size."""
+    fastest = {}
+    for entry in entries:
+        entry.run(again_if_brief=False)
+    for entry in sorted(entries, key=lambda entry: entry.seconds):
+        fastest.setdefault((entry.engine, entry.request["beam"], entry.request.get("min_probability")), entry)
+    for entry in [*fastest.values()] * (repeats - 1):
+        entry.run(again_if_brief=False)
+    return list(fastest.values())
 
 
 def race(entries, warm_up, repeats):
@@ -93,10 +112,8 @@ def race(entries, warm_up, repeats):
     entries.sort(key=lambda entry: entry.seconds)
     fastest = list({entry.engine: entry for entry in reversed(entries)}.values())[::-1]
     bar = {is_ours: _HOPELESS * fastest_of(fastest, is_ours).seconds for is_ours in (True, False)}
-    contenders = [entry for entry in fastest if entry.seconds < bar[entry.is_ours]]
+    contenders = [each for each in fastest if each.seconds < bar[each.is_ours] or each.engine.precision == DEFAULT]
     for _ in range(repeats - 1):
         for entry in contenders:
             entry.run()
-    for entry in fastest:
-        entry.engine.close()
     return sorted(fastest, key=lambda entry: entry.seconds)

@@ -1,29 +1,29 @@
-"""The benchmark's rows. Each returns its raced entries, and any further figures."""
+"""The benchmark's rows. Each returns its raced entries, and its figures."""
 
 import random
-import time
 
-import torch
-from racing import OURS, Entry, fastest_of, race, start_engines
+from curves import compare_curves
+from floors import floor_seconds
+from racing import OURS, Entry, fastest_of, our_default, race, started_engines, trace
 from serving import END
-from torch.utils.flop_counter import FlopCounterMode
 from weights import save_for_all
 from with_manyways import untrained
 
 from manyways.answers.metric import score_sets
 from manyways.models.folder import load_model
-from manyways.models.precision import PackedLinear
 from manyways.models.settings import FConvShape
 from manyways.orchestration.recipes.recipe_file import load_recipe
-from manyways.search.beam import Hypothesis, beam_search
+from manyways.search.beam import beam_search
 from manyways.search.candidates import merge
+from manyways.search.hypotheses import Hypothesis
 from manyways.search.settings import Search
 from manyways.steps.data.sets_folder import SetsFolder
 
 EVERY_ENGINE = (OURS, "ctranslate2", "fairseq", "transformers")
 SOURCE_TOKENS, TARGET_TOKENS = 20, 12
 FIXED_LENGTH = {"least": TARGET_TOKENS, "most": TARGET_TOKENS}
-THRESHOLDS = (*(round(0.1 * 0.8**step, 4) for step in range(20)), 0)
+BEAMS = (1, 2, 3, 4, 6, 8, 12, 16)
+THRESHOLDS = (0.1, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002, 0.001)
 
 
 def beam_small(folder, options):
@@ -40,28 +40,23 @@ def _fixed_beam(size, folder, options, prompts, batches):
     model = untrained(recipe.model, recipe.tokenizer.size)
     save_for_all(model, folder)
     request = {"sources": random_sentences(prompts * options.scale, SOURCE_TOKENS, model), "beam": 75} | FIXED_LENGTH
-    entries = [
-        Entry(engine, request | {"batch": batch * options.scale})
-        for engine in start_engines(EVERY_ENGINE, folder, options)
-        for batch in (batches[1:2] if engine.name == "transformers" else batches)
-    ]
-    raced = race(entries, {"sources": request["sources"][:1], "least": 2, "most": 2}, options.repeats)
-    assert {len(found) for entry in raced for found in entry.result} == {75}
-    return raced, {"floor_seconds": _floor(model, request, 1, options)}
+    batches = [batch * options.scale for batch in batches]
+    with started_engines(EVERY_ENGINE, folder, options) as engines:
+        entries = _entries(engines, request, {"ctranslate2": batches, "fairseq": batches, "transformers": batches[1:2]})
+        raced = race(entries, {"sources": request["sources"][:1], "least": 2, "most": 2}, options.repeats)
+        assert {len(found) for entry in raced for found in entry.result} == {75}
+        return raced, _figures(raced, lambda: _search_once(model, request), len(request["sources"]), options)
 
 
 def noise_sweep(folder, options):
     model = untrained(FConvShape(), load_recipe("gfconv", "ko", "small").recipe.tokenizer.size)
     save_for_all(model, folder)
     sources = random_sentences(options.scale, SOURCE_TOKENS, model)
-    request = {"sources": sources, "beam": 80} | FIXED_LENGTH
-    sweep = {"levels": [0.05 * level for level in range(13)], "rounds": 10}
-    entries = [
-        Entry(engine, request | sweep | ({} if engine.name == OURS else {"batch": len(sources)}))
-        for engine in start_engines((OURS, "fairseq"), folder, options)
-    ]
-    raced = race(entries, {"levels": [0.1], "rounds": 1}, options.repeats)
-    return raced, {"floor_seconds": _floor(model, request, 12 * 10 + 1, options)}
+    request = {"sources": sources, "beam": 80, "levels": [0.05 * level for level in range(13)], "rounds": 10}
+    with started_engines((OURS, "fairseq"), folder, options) as engines:
+        entries = _entries(engines, request | FIXED_LENGTH, {"fairseq": [len(sources)]})
+        raced = race(entries, {"levels": [0.1], "rounds": 1}, options.repeats)
+        return raced, _figures(raced, lambda: _search_once(model, request), (12 * 10 + 1) * len(sources), options)
 
 
 def train(folder, options):
@@ -70,91 +65,83 @@ def train(folder, options):
     save_for_all(model, folder)
     rows = recipe.pretrain.batch_tokens // TARGET_TOKENS * options.scale
     batches = [list(zip(*(random_sentences(rows, TARGET_TOKENS, model) for _ in "st"), strict=True)) for _ in range(12)]
-    entries = [
-        Entry(engine, {"batches": batches}) for engine in start_engines((OURS, "fairseq"), folder, options, True)
-    ]
-    raced = race(entries, {"batches": batches[:2]}, options.repeats)
-    with FlopCounterMode(display=False) as counter:
+
+    def one_step():
         source, target = (model.pad_sources(side) for side in zip(*batches[0], strict=True))
         network = model.network
         network.logits(network.read_target(network.encode(source), target, model.target.start)).sum().backward()
-    floor = len(batches) * counter.get_total_flops() / _product_rate(options)
-    return raced, {"floor_seconds": floor, "target_tokens": len(batches) * rows * TARGET_TOKENS}
+
+    with started_engines((OURS, "fairseq"), folder, options, training=True) as engines:
+        entries = [Entry(engine, {"batches": batches}) for engine in engines]
+        raced = race(entries, {"batches": batches[:2]}, options.repeats)
+        return raced, _figures(raced, one_step, len(batches), options)
 
 
 def search_equal_f1(folder, options):
-    """The peers get the beam that is best on tune. We get the highest threshold that does no worse there."""
+    """Nothing is chosen on the prompts. The engines race at one beam, and we then trace the fastest peer's curve."""
     model, sets = load_model(options.trained / "model"), SetsFolder(options.trained / "sets")
     save_for_all(model, folder)
-    prompts = {split: sets.prompts(split) for split in ("tune", "dev")}
-    sources = {split: [model.source_ids(each.prompt, each.texts[0]) for each in own] for split, own in prompts.items()}
-    engines = start_engines(EVERY_ENGINE, folder, options)
-    exact, reduced = engines[0], [engine for engine in engines[1:] if engine.name == OURS]
-    reference = next(engine for engine in engines if engine.name == "ctranslate2")
+    prompts, gold = ([each for split in ("tune", "dev") for each in read(split)] for read in (sets.prompts, sets.gold))
+    request = {"sources": [model.source_ids(each.prompt, each.texts[0]) for each in prompts], "least": 1, "most": 60}
+    batches = {"ctranslate2": (16, 50, 150), "fairseq": (32,), "transformers": (32,)}
 
-    def request(split, **settings):
-        return {"sources": sources[split], "least": 1, "most": 60, "batch": 32} | settings
-
-    def f1(split, found):
+    def f1(found):
         texts = ([each.text for each in merge(model, (Hypothesis(tokens, 0, 0) for tokens in own))] for own in found)
-        predicted = [prompt.with_texts(own) for prompt, own in zip(prompts[split], texts, strict=True)]
-        return score_sets(sets.gold(split), predicted).weighted_macro_f1
+        return score_sets(
+            gold, [each.with_texts(own) for each, own in zip(prompts, texts, strict=True)]
+        ).weighted_macro_f1
 
-    def tune_f1(engine, **settings):
-        return f1("tune", engine.ask(request("tune", **settings))["result"])
-
-    to_reach, beam = max((tune_f1(reference, beam=beam), beam) for beam in (1, 2, 3, 5, 8, 12, 20, 40))
-    tried = [
-        (min(tune_f1(exact, beam=width, min_probability=least), to_reach), least, -width)
-        for least in THRESHOLDS
-        for width in (beam, 2 * beam)
-    ]
-    _, least, width = max(tried)
-    ours = {"beam": -width, "min_probability": least}
-    wide = request("dev", beam=75)
-    lists = {engine.precision: engine.ask(wide)["result"] for engine in (exact, *reduced)}
-    figures = {"peer_beam": beam, "our_settings": ours, "beam_75": {}}
-    for precision, found in lists.items():
-        shared = sum(len(set(map(tuple, a)) & set(map(tuple, b))) for a, b in zip(found, lists["fp32"], strict=True))
-        figures["beam_75"][precision] = {"in_exact_list": shared / sum(map(len, found)), "dev_f1": f1("dev", found)}
-    entries = [
-        Entry(engine, request("dev", batch=batch, **(ours if engine.name == OURS else {"beam": beam})))
-        for engine in engines
-        for batch in ((16, 60, 1000) if engine.name in (OURS, "ctranslate2") else (32,))
-    ]
-    raced = race(entries, {"sources": sources["tune"][:4]}, options.repeats)
-    figures["dev_f1"] = {f"{entry.engine.name} {entry.engine.precision}": f1("dev", entry.result) for entry in raced}
-    our_f1, peer_f1 = (f1("dev", fastest_of(raced, is_ours).result) for is_ours in (True, False))
-    figures["dev_f1_is_no_lower"] = our_f1 >= peer_f1
-    return raced, figures
+    with started_engines(EVERY_ENGINE, folder, options) as engines:
+        warm_up = {"sources": request["sources"][:4]}
+        raced = race(_entries(engines, request | {"beam": 4}, batches), warm_up, options.repeats)
+        ours, peer = our_default(raced).engine, fastest_of(raced, is_ours=False).engine
+        entries = [entry for beam in BEAMS for entry in _entries([ours, peer], request | {"beam": beam}, batches)]
+        entries += [Entry(ours, request | {"beam": BEAMS[-1], "min_probability": least}) for least in THRESHOLDS]
+        curves = {ours: {}, peer: {}}
+        for entry in trace(entries, options.repeats):
+            least = entry.request.get("min_probability")
+            setting = f"threshold {least}" if least else f"beam {entry.request['beam']}"
+            curves[entry.engine][setting] = entry.seconds, f1(entry.result)
+        speedup, ratios = compare_curves(curves[ours].values(), curves[peer].values())
+        exact, reduced = (engine.ask(request | {"beam": 75})["result"] for engine in engines[:2])
+        shared = sum(len(set(map(tuple, a)) & set(map(tuple, b))) for a, b in zip(exact, reduced, strict=True))
+        return raced, {
+            "speedup": speedup,
+            "precision": ours.ask({})["result"],
+            "speedup_by_share_of_best_f1": ratios,
+            "our_curve": curves[ours],
+            "peer_curve": curves[peer],
+            "beam_75": {"in_fp32_list": shared / sum(map(len, reduced)), "f1": f1(reduced), "fp32_f1": f1(exact)},
+        }
 
 
 def random_sentences(count, length, model):
     return [[*random.choices(range(6, model.target.size), k=length - 1), END] for _ in range(count)]
 
 
-def _floor(model, request, searches, options):
-    """The time of the fp32 matrix products alone, at the best rate of one large product."""
-    settings = Search(
-        beam=request["beam"], min_length=TARGET_TOKENS, max_length_ratio=0, max_length_extra=TARGET_TOKENS
-    )
-    with FlopCounterMode(display=False) as counter:
-        beam_search(model, model.network.encode(model.pad_sources(request["sources"][:1])), settings)
-    assert counter.get_total_flops()
-    return searches * len(request["sources"]) * counter.get_total_flops() / _product_rate(options)
+def _entries(engines, request, batches):
+    """A peer tries each of its batch sizes. We keep our default."""
+    return [
+        Entry(engine, request | ({"batch": batch} if batch else {}))
+        for engine in engines
+        for batch in batches.get(engine.name, [None])
+    ]
 
 
-def _product_rate(options):
-    size = 1024 if options.device == "cpu" else 8192
-    matrix, times = torch.randn(size, size, device=options.device), []
-    products = [matrix.matmul]
-    if options.device == "cpu":
-        products.append(PackedLinear(matrix, matrix[0], torch.float32))
-    for product in products * 10:
-        started = time.perf_counter()
-        product(matrix)[0, 0].item()
-        times.append(time.perf_counter() - started)
-    return 2 * size**3 / min(times)
+def _figures(raced, work, times, options):
+    ours = our_default(raced)
+    precision = ours.engine.ask({})["result"]
+    return {
+        "speedup": fastest_of(raced, is_ours=False).seconds / ours.seconds,
+        "precision": precision,
+        "floor_seconds": times * floor_seconds(work, precision, options.device),
+    }
+
+
+def _search_once(model, request):
+    lengths = {"min_length": TARGET_TOKENS, "max_length_ratio": 0, "max_length_extra": TARGET_TOKENS}
+    encoded = model.network.encode(model.pad_sources(request["sources"][:1]))
+    beam_search(model, encoded, Search(beam=request["beam"], **lengths))
 
 
 ROWS = {row.__name__: row for row in (beam_small, beam_base, search_equal_f1, noise_sweep, train)}

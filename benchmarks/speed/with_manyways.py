@@ -4,6 +4,7 @@ import torch
 from safetensors.torch import load_file
 from serving import END, PAD, START, read_shape, serve
 
+from manyways.kernels.int8 import Int8Linear
 from manyways.models.model import Seq2SeqModel
 from manyways.models.settings import ModelCard
 from manyways.progress import Progress
@@ -61,7 +62,13 @@ def load(folder, precision, device):
             trainers[0].update([Batch(BatchPosition(), 0, epoch, torch.arange(len(pairs)))])
         return trainers[0].checkpoint.state.loss_sum / trainers[0].checkpoint.state.units
 
-    return lambda **request: train(**request) if "batches" in request else search(**request)
+    def precision_taken():
+        if trainers:
+            return trainers[0].precision
+        product = model.for_search(precision).network.search_output
+        return "int8" if isinstance(product, Int8Linear) else "bf16" if product.bias.dtype == torch.bfloat16 else "fp32"
+
+    return lambda **request: (train if "batches" in request else search if request else precision_taken)(**request)
 
 
 if __name__ == "__main__":

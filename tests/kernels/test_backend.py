@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
@@ -9,6 +10,7 @@ from manyways.kernels.c_backends import CSearchBackend, CTrainingBackend
 from manyways.kernels.layouts import BeamRows, Sequences
 from manyways.kernels.torch_backend import TorchBackend
 
+CPU = torch.device("cpu")
 can_compile = shutil.which("gcc") and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
@@ -24,7 +26,7 @@ def test_installing_builds_the_kernels_and_each_gets_only_what_it_can_read():
 
 def test_every_search_operation_equals_its_twin(each_build):
     sequences = Sequences(torch.arange(9) < torch.tensor([[9], [1], [4]]))
-    rows, states, queries = BeamRows(torch.tensor([0, 0, 0, 2])), torch.randn(3, 9, 48), torch.randn(4, 16)
+    rows, states, queries = BeamRows(np.array([0, 0, 0, 2]), CPU), torch.randn(3, 9, 48), torch.randn(4, 16)
     logits, totals, places = torch.randn(4, 1500), torch.randn(4), torch.randint(9, (4, 5))
 
     def results(backend):

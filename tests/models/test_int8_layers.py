@@ -50,7 +50,8 @@ def test_an_int8_decoder_layer_follows_the_exact_one_as_hypotheses_branch_and_en
             parents = torch.randint(len(sources), (count,)).sort().values
             sources, states = sources[parents], torch.randn(count, shape.width)
             backpointers.extend(parents)
-            assert_within_rounding(fused(states, BeamRows(sources)), exact(states, BeamRows(sources)))
+            rows = BeamRows(sources.numpy(), sources.device)
+            assert_within_rounding(fused(states, rows), exact(states, rows))
 
 
 @pytest.mark.parametrize("activation", ["gelu", "relu", "swish"])

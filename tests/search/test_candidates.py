@@ -7,8 +7,8 @@ from toys import SHAPES, Pieces, fconv, toy_model, transformer
 
 from manyways.errors import UserError
 from manyways.orchestration.recipes.recipe_file import load_recipe
-from manyways.search.beam import Hypothesis
 from manyways.search.candidates import Query, find_candidates, merge
+from manyways.search.hypotheses import Hypothesis
 from manyways.search.noise import add_noise
 from manyways.search.settings import Search
 from manyways.text.subwords import Subwords

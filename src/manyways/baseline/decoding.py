@@ -11,8 +11,9 @@ from manyways.baseline import checkpoints, environment, exchange
 from manyways.models.model import Seq2SeqModel
 from manyways.models.settings import FConvShape
 from manyways.progress import Progress
-from manyways.search.beam import Hypothesis, length_limit
+from manyways.search.beam import length_limit
 from manyways.search.candidates import Query, source_ids
+from manyways.search.hypotheses import Hypothesis
 from manyways.search.settings import Search
 
 

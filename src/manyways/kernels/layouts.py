@@ -2,9 +2,13 @@
 
 from functools import cached_property
 
+import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from torch import Tensor
+
+Indices = NDArray[np.int64]
 
 
 class Sequences:
@@ -34,13 +38,20 @@ class BeamRows:
     one block a source, so that they share its keys with no copies.
     """
 
-    def __init__(self, source_of_row: Tensor) -> None:
-        self.source_of_row = source_of_row
-        self.sources, block, counts = source_of_row.unique_consecutive(return_inverse=True, return_counts=True)
-        self.starts = counts.cumsum(0) - counts
+    def __init__(self, source_of_row: Indices, device: torch.device) -> None:
+        counts = np.bincount(source_of_row)
+        (sources,) = counts.nonzero()
+        self._counts = counts = counts[sources]
         self.depth = int(counts.max())
-        rank = torch.arange(len(block), device=block.device) - self.starts[block]
-        self._places = None if len(block) == len(counts) * self.depth else block * self.depth + rank
+        self.source_of_row, self.sources, self.starts = (
+            torch.as_tensor(each, device=device) for each in (source_of_row, sources, counts.cumsum() - counts)
+        )
+
+    @cached_property
+    def _places(self) -> Tensor | None:
+        """Of each row, in the flattened blocks. None where all blocks are full."""
+        filled = np.arange(self.depth) < self._counts[:, None]
+        return None if filled.all() else torch.as_tensor(np.flatnonzero(filled), device=self.sources.device)
 
     def spread(self, values: Tensor, fill: float = 0.0) -> Tensor:
         """[rows, n] to [live sources, depth, n]."""

@@ -7,6 +7,7 @@ tried first. The trial's input follows from the vocabulary alone, so that no pro
 import random
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -48,14 +49,13 @@ def divergence(exact: Network, reduced: Network, source: Vocabulary, target: Voc
     batch = PaddedBatch.of(
         [source.frame(draws.choices(usable, k=_LENGTH)) for _ in range(_SOURCES)], source.pad, device
     )
-    parents = torch.arange(_SOURCES, device=device)
-    rows, tokens = BeamRows(parents), torch.full((_SOURCES,), target.start, device=device)
+    rows, tokens = BeamRows(np.arange(_SOURCES), device), torch.full((_SOURCES,), target.start, device=device)
     encodings = [(network, network.encode(batch)) for network in (exact, reduced)]
     decodings = [(network, encoded, network.start_decoding(encoded)) for network, encoded in encodings]
 
     def next_log_probs(previous: Tensor) -> Iterator[Tensor]:
         for network, encoded, decoding in decodings:
-            logits, offsets = network.next_logits(encoded, decoding.step(previous, parents, rows), rows)
+            logits, offsets = network.next_logits(encoded, decoding.step(previous, rows.sources, rows), rows)
             yield logits[:, : target.size] + offsets[:, None]
 
     for forced in target.prefix:

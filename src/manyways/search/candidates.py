@@ -15,7 +15,8 @@ from manyways.models.device import keep_freed_memory
 from manyways.models.model import Seq2SeqModel
 from manyways.pools import map_in_torch_threads
 from manyways.progress import Progress
-from manyways.search.beam import Hypothesis, beam_search, length_limit
+from manyways.search.beam import beam_search, length_limit
+from manyways.search.hypotheses import Hypothesis
 from manyways.search.noise import add_noise, rounds_needed
 from manyways.search.settings import Search
 

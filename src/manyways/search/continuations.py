@@ -38,7 +38,7 @@ def diverse_continuations(logits: Tensor, totals: Tensor, rows: BeamRows, settin
         (members,) = (lanes % settings.groups == group).nonzero(as_tuple=True)
         if not len(members):
             continue
-        own = BeamRows(lanes[members] // settings.groups)
+        own = BeamRows(lanes[members].cpu().numpy() // settings.groups, lanes.device)
         best = best_continuations(logits[members] - penalties[own.source_of_row], totals[members], own, settings)
         possible = best.totals.isfinite()
         parents, tokens = members[best.parents], best.tokens * possible
