@@ -12,7 +12,7 @@ Words = tuple[str, ...]
 _UNIT = re.compile(r"\s*(?:\w+|\S)|\s+")
 _SHARE_PER_ROUND = 0.3
 # The share of its answers' words that a pattern must save. Answers with only `The` in common read better as lines.
-_LEAST_SAVED = 0.25
+_LEAST_SAVED = 0.3
 
 
 def to_patterns(answers: Sequence[str], lang: str) -> list[str]:
@@ -65,17 +65,22 @@ def _products(sequences: list[Words], least_saved: float) -> list[tuple[list[Wor
     for wanted, first in {tails: head for head, tails in reversed(tail_sets.items())}.items():
         tails = tails_of[first]
         heads = [head for head in min(map(heads_of.__getitem__, tails), key=len) if tail_sets[head] >= wanted]
-        saving = _saving(heads, tails)
-        if saving > least_saved * (saving + sum(map(len, heads)) + sum(map(len, tails))):
+        if (saving := _saving(heads, tails)) and _share_saved(heads, tails) >= least_saved:
             products.append((saving, heads, tails))
     return [(heads, tails) for _, heads, tails in sorted(products, key=lambda product: -product[0])]
 
 
 def _saving(heads: list[Words], tails: list[Words]) -> int:
-    """In words. A side that is only the empty sequence factors nothing out."""
+    """In words and marks. A side that is only the empty sequence factors nothing out."""
     if heads == [()] or tails == [()]:
         return 0
     return sum(map(len, heads)) * (len(tails) - 1) + sum(map(len, tails)) * (len(heads) - 1)
+
+
+def _share_saved(heads: list[Words], tails: list[Words]) -> float:
+    """Of the answers' words. Marks do not count, since a shared full stop relates no two answers."""
+    in_heads, in_tails = (sum(unit[-1].isalnum() for words in side for unit in words) for side in (heads, tails))
+    return 1 - (in_heads + in_tails) / (in_heads * len(tails) + in_tails * len(heads) or 1)
 
 
 def _tidy(parts: Parts) -> str:
