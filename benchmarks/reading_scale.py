@@ -70,6 +70,7 @@ def seconds(name: str, path: Path, count: int) -> float:
 
 
 def main(count: int) -> bool:
+    gc.set_threshold(50_000)  # as every command does
     print(f"| File | {count:,} answers | {10 * count:,} answers | Ratio |\n|---|---|---|---|")
     ratios = []
     with tempfile.TemporaryDirectory() as folder:

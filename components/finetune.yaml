@@ -28,6 +28,7 @@
 #    hold_aside: float
 #    label_smoothing: float
 #    lang: str
+#    latent_scale: float
 #    model: system.Model
 #    name: str
 #    new_source_encoder: int [Default: -1.0]
@@ -218,6 +219,11 @@ components:
         lang:
           description: The language of the answers.
           parameterType: STRING
+        latent_scale:
+          description: Makes the network a conditional VAE from this stage on, trained
+            with this value of r.
+          isOptional: true
+          parameterType: NUMBER_DOUBLE
         name:
           description: What the model's history calls this stage.
           isOptional: true
@@ -233,7 +239,8 @@ components:
           isOptional: true
           parameterType: STRING
         precision:
-          description: '`auto` takes bf16 where the device is fast at it.'
+          description: Of the matrix products. `auto` takes the fastest that the machine
+            has.
           isOptional: true
           parameterType: STRING
         rate:
@@ -517,6 +524,8 @@ root:
               componentInputParameter: label_smoothing
             lang:
               componentInputParameter: lang
+            latent_scale:
+              componentInputParameter: latent_scale
             name:
               componentInputParameter: name
             new_source_encoder:
@@ -738,6 +747,11 @@ root:
       lang:
         description: The language of the answers.
         parameterType: STRING
+      latent_scale:
+        description: Makes the network a conditional VAE from this stage on, trained
+          with this value of r.
+        isOptional: true
+        parameterType: NUMBER_DOUBLE
       name:
         description: What the model's history calls this stage.
         isOptional: true
@@ -753,7 +767,8 @@ root:
         isOptional: true
         parameterType: STRING
       precision:
-        description: '`auto` takes bf16 where the device is fast at it.'
+        description: Of the matrix products. `auto` takes the fastest that the machine
+          has.
         isOptional: true
         parameterType: STRING
       rate:

@@ -132,7 +132,8 @@ components:
           isOptional: true
           parameterType: BOOLEAN
         precision:
-          description: '`auto` takes bf16 where the device is fast at it.'
+          description: Of the matrix products. `auto` takes the fastest that the machine
+            has.
           isOptional: true
           parameterType: STRING
         rate:
@@ -545,7 +546,8 @@ root:
         isOptional: true
         parameterType: BOOLEAN
       precision:
-        description: '`auto` takes bf16 where the device is fast at it.'
+        description: Of the matrix products. `auto` takes the fastest that the machine
+          has.
         isOptional: true
         parameterType: STRING
       rate:

@@ -1,6 +1,7 @@
 """What a study plans. tests/platform/test_studies.py runs one."""
 
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -55,6 +56,15 @@ def test_a_conditional_vae_is_trained_at_the_r_that_it_is_searched_with(size):
             shape = stage.reshape(shape)
         scales.append((shape.latent_scale, each.recipe.sweep[0].latent_scale))
     assert scales == [(r, r) for r in (0, 0.1, 0.2, 0.3, 0.4, 0.5)]
+
+
+def test_the_manuals_study_plans(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/studies.md").read_text()
+    (path := tmp_path / "study.yaml").write_text(page.partition("```yaml")[2].partition("```")[0])
+    assert [each.title for each in grid_of(path, size="tiny").combinations[-2:]] == [
+        "weighted seed=0",
+        "weighted seed=1",
+    ]
 
 
 def test_each_arm_runs_with_each_seed_and_the_users_settings_come_last(written):

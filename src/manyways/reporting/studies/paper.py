@@ -20,7 +20,7 @@ class Row(Settings):
     published: dict[Figure, float] = Field(default_factory=dict)
 
 
-class Claim(Settings):
+class PaperClaim(Settings):
     """That one row has the higher figure."""
 
     figure: Figure
@@ -28,7 +28,7 @@ class Claim(Settings):
     lower: str
 
 
-class Table(Settings):
+class ArmTable(Settings):
     """Every setting of these arms."""
 
     title: str
@@ -39,9 +39,9 @@ class Table(Settings):
 class Paper(Settings):
     title: str
     conditions: str = ""
-    tables: tuple[Table, ...] = ()
+    tables: tuple[ArmTable, ...] = ()
     rows: dict[str, Row] = Field(default_factory=dict)
-    claims: dict[str, Claim | None] = Field(default_factory=dict)
+    claims: dict[str, PaperClaim | None] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _claims_name_rows(self) -> Self:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from manyways.formats.table_writing import CellValue, delimited
 from manyways.reporting.run_folder import PAGE
 from manyways.reporting.studies.findings import Arms, Estimate, Finding, by_seed, try_claims
-from manyways.reporting.studies.paper import Paper, Row, Table
+from manyways.reporting.studies.paper import ArmTable, Paper, Row
 from manyways.reporting.templating import render
 
 FINDINGS_FILE = "findings.csv"
@@ -36,7 +36,7 @@ def study_files(paper: Paper, arms: Arms) -> dict[str, str]:
     return {PAGE: page, FINDINGS_FILE: delimited([heading, *map(_cells, findings)], ",")}
 
 
-def _lines(paper: Paper, table: Table, arms: Arms) -> Iterator[_Line]:
+def _lines(paper: Paper, table: ArmTable, arms: Arms) -> Iterator[_Line]:
     published = {(row.arm, row.setting): row for row in paper.rows.values() if row.published}
     for arm in filter(arms.get, table.arms):
         for scores in next(iter(arms[arm].values())).sweep:
