@@ -23,6 +23,9 @@ class Ids:
     def __init__(self, size):
         self.size = size
 
+    def frame(self, ids):
+        return [*ids, END]
+
 
 def untrained(shape, size):
     card = ModelCard(source_lang="en", target_lang="en", shape=shape, source_vocabulary="", target_vocabulary="")

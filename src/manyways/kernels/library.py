@@ -1,6 +1,7 @@
 """Loading the build of the kernels that suits this processor, and calling it."""
 
 import ctypes
+from array import array
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,10 +36,10 @@ class Struct:
 
     def __init__(self, *fields: "Word") -> None:
         self._fields = fields
-        self._memory = (ctypes.c_int64 * len(fields))(*map(_as_number, fields))
+        self._memory = array("q", _as_numbers(fields))
 
     def data_ptr(self) -> int:
-        return ctypes.addressof(self._memory)
+        return self._memory.buffer_info()[0]
 
 
 Word = Tensor | Struct | int
@@ -46,8 +47,8 @@ Word = Tensor | Struct | int
 
 def call(name: str, *arguments: Word) -> None:
     """The interpreter's lock is free meanwhile."""
-    getattr(loaded, name)(*map(ctypes.c_int64, map(_as_number, (*arguments, torch.get_num_threads()))))
+    getattr(loaded, name)(*map(ctypes.c_int64, _as_numbers((*arguments, torch.get_num_threads()))))
 
 
-def _as_number(word: Word) -> int:
-    return word if isinstance(word, int) else word.data_ptr()
+def _as_numbers(words: tuple[Word, ...]) -> list[int]:
+    return [word if isinstance(word, int) else word.data_ptr() for word in words]

@@ -5,6 +5,7 @@
 #define LENGTH 32700.f
 #define TILE_ROWS 6
 #define PANEL 16
+#define BAND 96  // rows that stay in the cache while the columns pass
 
 #if LANES == 16
 #define TILE_VECTORS 4
@@ -47,7 +48,7 @@ static inline float scale_of(float squares) { return sqrtf(squares + 1e-30f) / L
 
 // The two quantisers share their loops among the threads of the caller's team.
 static void quantize_rows(const float *matrix, int64_t depth, const Factor *factor) {
-#pragma omp for
+#pragma omp for nowait
     for (int64_t line = 0; line < factor->lines; line++) {
         const float *row = matrix + line * depth;
         floats squares[4] = {0};
@@ -62,11 +63,11 @@ static void quantize_rows(const float *matrix, int64_t depth, const Factor *fact
     }
 }
 
-#define STRIP 64  // columns taken at once: whole tiles, and few enough to be in the cache for the second pass
+#define STRIP (4 * LANES)  // columns taken at once: whole tiles, and few enough to be in the cache for the second pass
 
 static void quantize_columns(const float *matrix, int64_t depth, const Factor *factor) {
     int64_t lines = factor->lines, words = factor->words;
-#pragma omp for
+#pragma omp for nowait schedule(dynamic)
     for (int64_t first = 0; first < lines; first += STRIP) {
         int64_t left = lines - first, count = least(STRIP, left + (-left & (TILE_COLUMNS - 1)));
         float squares[STRIP] = {0}, inverses[STRIP];
@@ -125,16 +126,17 @@ INLINED void multiply_tile(const Factor *left, int64_t step, const Factor *right
 // out [rows, outputs] = first · second [depth, outputs] + bias. `first` is [rows, depth], or else its transpose.
 void int16_product(const float *first, int64_t is_transposed, const float *second, const float *bias, int64_t rows,
                    int64_t depth, int64_t outputs, float *out, int64_t threads) {
-    int64_t words = (depth + 1) / 2, band = band_height(rows, threads);
+    int64_t words = (depth + 1) / 2;
     Factor left = new_factor(rows, words + (is_transposed ? 0 : LANES)), right = new_factor(outputs, words);
 #pragma omp parallel num_threads(threads) if (rows * depth * outputs > 16 * WORTH_SHARING)
     {
         (is_transposed ? quantize_columns : quantize_rows)(first, depth, &left);
         quantize_columns(second, depth, &right);
-#pragma omp for
-        for (int64_t top = 0; top < rows; top += band)
+#pragma omp barrier
+#pragma omp for collapse(2) schedule(dynamic, 6)
+        for (int64_t top = 0; top < rows; top += BAND)
             for (int64_t column = 0; column < outputs; column += TILE_COLUMNS)
-                for (int64_t row = top; row < least(top + band, rows); row += TILE_ROWS)
+                for (int64_t row = top; row < least(top + BAND, rows); row += TILE_ROWS)
                     if (is_transposed) multiply_tile(&left, PANEL, &right, bias, row, column, out);
                     else multiply_tile(&left, 1, &right, bias, row, column, out);
     }

@@ -117,7 +117,9 @@ def _ranked(pool: dict[str, Candidate]) -> list[Candidate]:
 def _batches(model: Seq2SeqModel, sources: list[list[int]], settings: Search, workers: int) -> list[Batch]:
     """Short sources first. The workers share the token budget, and get about as much to do each."""
     rounds = rounds_needed(settings)
-    costs = [settings.beam * length_limit(model, len(source), settings) for source in sources]
+    # A threshold p could leave 1/p hypotheses, but a trained model's mass is uneven, and leaves fewer than its root.
+    hypotheses = min(settings.beam, settings.min_probability**-0.5) if settings.min_probability else settings.beam
+    costs = [hypotheses * length_limit(model, len(source), settings) for source in sources]
     total = rounds * sum(costs)
     even_share = total / (workers * max(1, math.ceil(total / settings.batch_tokens)))
     batches: list[Batch] = []
