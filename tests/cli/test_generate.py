@@ -277,3 +277,12 @@ def test_a_damaged_or_later_model_folder_is_refused(manyways, model, tmp_path):
     assert "(anchor-model is left over from another model)" in manyways("generate", copy, *asked)[2]
     (copy / "model.json").write_text('{"format_version": 99}')
     assert "format version 99" in manyways("generate", copy, *asked)[2]
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [("generate model p.txt", "--anchors"), ("suggest p.txt --lang pt", "--examples"), ("grade s r", "--output")],
+)
+def test_a_second_file_for_one_option_does_not_replace_the_first_in_silence(manyways, command, option):
+    status, _, error = manyways(*command.split(), option, "a.txt", option, "b.txt")
+    assert status == 1 and f"{option} is given more than once" in error

@@ -57,8 +57,7 @@ def build_app(commands: Iterable[str] = _MODULES) -> typer.Typer:
         if name == "step":
             app.add_typer(module.step_commands(), name=name)
         else:
-            kind = StrictCommand if _MODULES[name].startswith("pipeline.") else None
-            app.command(name, cls=kind)(getattr(module, f"{name}_command"))
+            app.command(name, cls=StrictCommand)(getattr(module, f"{name}_command"))
     return app
 
 

@@ -1,7 +1,6 @@
 """What a model makes of candidates that are already there."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -12,7 +11,6 @@ from manyways.models.model import Seq2SeqModel
 from manyways.search.candidates import Query, source_ids
 
 _BATCH_TOKENS = 2000
-_SMALL_NETWORK = 10_000_000
 _BATCH_LOGITS = 1 << 27  # half a GiB, which a multilingual vocabulary would pass four times over
 
 
@@ -20,24 +18,11 @@ _BATCH_LOGITS = 1 << 27  # half a GiB, which a multilingual vocabulary would pas
 def log_probabilities(model: Seq2SeqModel, query: Query, texts: Sequence[str]) -> list[float]:
     """Of each text, in the pieces that the tokenizer gives it."""
     totals: list[float] = []
-    with _threads_for(model):
-        for encoded, states, target in _read(model, query, texts):
-            per_token = torch.zeros(target.tokens.shape, device=model.device)
-            per_token[target.mask] = model.network.target_log_probs(encoded, states, target)[0]
-            totals += per_token.sum(1).tolist()
+    for encoded, states, target in _read(model, query, texts):
+        per_token = torch.zeros(target.tokens.shape, device=model.device)
+        per_token[target.mask] = model.network.target_log_probs(encoded, states, target)[0]
+        totals += per_token.sum(1).tolist()
     return totals
-
-
-@contextmanager
-def _threads_for(model: Seq2SeqModel) -> Iterator[None]:
-    """A small network's threads mostly spin, on cores that the ranker's workers need meanwhile."""
-    usual = torch.get_num_threads()
-    is_small = sum(each.numel() for each in model.network.parameters()) < _SMALL_NETWORK
-    torch.set_num_threads(1 if is_small else usual)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
 
 
 @torch.inference_mode()

@@ -16,7 +16,7 @@ def measure_coverage(panel: Panel, shortlist: Iterable[Words]) -> dict[str, floa
     others = (case.answers.keys() & shortlist) - set(case.anchors)
     reached = {}
     for name, advice in panel.advice.items():
-        sentences = advice.sentences()
+        sentences = panel.sentences.get(name)
         if sentences is None or sentences:  # the network keeps quiet on the prompts that it learned from
             spelled = spelled_by(anchor, panel.edits_of(advice, anchor), others)
             reached[name] = spelled | (others & (sentences or {}).keys())

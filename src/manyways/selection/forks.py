@@ -7,17 +7,22 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import loky
 
 from manyways.pools import map_in_order
+
+if TYPE_CHECKING:
+    from manyways.models.model import Seq2SeqModel
 
 Result = TypeVar("Result")
 
 _FEWEST_JOBS_EACH = 2
 _OBJECTS_PER_COLLECTION = 50_000
 _MOST_WORKERS = 8  # each comes to hold its own copy of the counts that it touches
+_SMALL_NETWORK = 10_000_000  # parameters
 
 _work: Callable[[int], Any]
 
@@ -30,6 +35,20 @@ def map_in_forks(work: Callable[[int], Result], count: int) -> Iterator[Result]:
         return
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start, (work,)) as pool:
         yield from map_in_order(pool, _do, range(count), ahead=8 * workers)
+
+
+@contextmanager
+def beside_forks(model: "Seq2SeqModel") -> Iterator[None]:
+    """A small network gets one thread. More would mostly spin, on cores that the workers need meanwhile."""
+    import torch
+
+    usual = torch.get_num_threads()
+    is_small = sum(each.numel() for each in model.network.parameters()) < _SMALL_NETWORK
+    torch.set_num_threads(1 if is_small else usual)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def _start(work: Callable[[int], Any]) -> None:

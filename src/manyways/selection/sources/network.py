@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from manyways.selection.cases import Case, Floats, Ranking
+from manyways.selection.forks import beside_forks
 from manyways.selection.ranking.choice import achieved_f1
 from manyways.selection.ranking.correction import corrected, fit_correction, log_odds
 from manyways.selection.sentences.words import Words, to_words
@@ -115,7 +116,8 @@ class NetworkSource(Source):
         ranking = ranking.take(np.argsort(-ranking.probability * np.sqrt(ranking.weight), kind="stable"))
         head, anchors = slice(self.settings.rescored), case.written.texts
         texts = self.punctuation.write(ranking.candidates[head], anchors, self.statistics.lang)
-        scores = log_probabilities(resources.network(), Query(case.written.prompt, anchors[0]), texts)
+        with beside_forks(model := resources.network()):
+            scores = log_probabilities(model, Query(case.written.prompt, anchors[0]), texts)
         return ranking, opinion_features(ranking.probability[head], ranking.weight[head], scores)
 
 
