@@ -35,7 +35,7 @@ paper:
     Noise raises recall: {figure: recall, higher: noisy, lower: plain}
     Noise raises micro F1: {figure: micro_f1, higher: noisy, lower: plain}
     Noise raises macro F1: {figure: macro_f1, higher: noisy, lower: plain}
-    Noise beats a plain beam cut to the same sizes: {figure: macro_f1, higher: unfiltered, lower: control}
+    Noise beats a plain beam cut to the same sizes (our check): {figure: macro_f1, higher: unfiltered, lower: control}
     The similarity filter helps: {figure: macro_f1, higher: noisy, lower: unfiltered}
     The conditional VAE raises recall: {figure: recall, higher: r=0.2, lower: r=0}
     The conditional VAE raises macro F1: {figure: macro_f1, higher: r=0.1, lower: r=0}
@@ -70,7 +70,7 @@ sizes:
         control: {setting: relative_noise=1}
         strict: {arm: filtered, setting: relative_noise=1 min_similarity=0.8}
       claims:
-        A stricter filter helps: {figure: macro_f1, higher: strict, lower: unfiltered}
+        A stricter filter helps (our check): {figure: macro_f1, higher: strict, lower: unfiltered}
   tiny: # It downloads no model.
     arms: {filtered: null, r=0.3: null, r=0.4: null}
     paper:

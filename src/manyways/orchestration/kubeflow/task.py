@@ -66,11 +66,11 @@ def start_run(
 
             check_grid(grid)
             check_server(tracking_uri())
-        paper = grid.paper and grid.paper.model_dump(mode="json")
+        paper = grid.paper.model_dump(mode="json") if grid.paper else None
         for each in grid.combinations:
-            about = {key: getattr(each, key) for key in ("folder", "varied", "changes", "tags")} | {"paper": paper}
+            about = {key: getattr(each, key) for key in ("folder", "varied", "changes", "tags")}
             recipe = each.recipe.model_dump(mode="json")
-            listener(opening(recipe, each.data, grid.name_of(each), is_named=bool(grid.name), **about))
+            listener(opening(recipe, each.data, grid.name_of(each), is_named=bool(grid.name), paper=paper, **about))
         tasks = {name: asdict(each.task) | {"runs": each.runs} for name, each in grid.tasks().items()}
         write_json(plan, {"run_key": run_key, "tasks": tasks})
 
