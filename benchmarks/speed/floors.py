@@ -20,9 +20,9 @@ def floor_seconds(work, precision, device):
 
 
 def _product_rate(precision, device):
-    size = 1024 if device.type == "cpu" else 8192
+    size = 1536 if device.type == "cpu" else 8192
     matrix, times = torch.randn(size, size, device=device), []
-    for product in _products(matrix, precision) * 20:
+    for product in _products(matrix, precision) * 50:
         started = time.perf_counter()
         product(matrix)[0, 0].item()
         times.append(time.perf_counter() - started)

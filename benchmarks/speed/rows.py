@@ -105,9 +105,8 @@ def search_equal_f1(folder, options):
         speedup, ratios = compare_curves(curves[ours].values(), curves[peer].values())
         exact, reduced = (engine.ask(request | {"beam": 75})["result"] for engine in engines[:2])
         shared = sum(len(set(map(tuple, a)) & set(map(tuple, b))) for a, b in zip(exact, reduced, strict=True))
-        return raced, {
+        return raced, _described(our_default(raced)) | {
             "speedup": speedup,
-            "precision": ours.ask({})["result"],
             "speedup_by_share_of_best_f1": ratios,
             "our_curve": curves[ours],
             "peer_curve": curves[peer],
@@ -128,13 +127,17 @@ def _entries(engines, request, batches):
     ]
 
 
+def _described(ours):
+    """The precision that it took, and its profile."""
+    return ours.engine.ask(ours.request | {"describe": True})["result"]
+
+
 def _figures(raced, work, times, options):
     ours = our_default(raced)
-    precision = ours.engine.ask({})["result"]
-    return {
+    described = _described(ours)
+    return described | {
         "speedup": fastest_of(raced, is_ours=False).seconds / ours.seconds,
-        "precision": precision,
-        "floor_seconds": times * floor_seconds(work, precision, options.device),
+        "floor_seconds": times * floor_seconds(work, described["precision"], options.device),
     }
 
 

@@ -1,6 +1,9 @@
 """manyways as an engine, on token ids like the others."""
 
+from functools import partial
+
 import torch
+from profiling import shares_of_time
 from safetensors.torch import load_file
 from serving import END, PAD, START, read_shape, serve
 
@@ -71,7 +74,11 @@ def load(folder, precision, device):
         product = model.for_search(precision).network.search_output
         return "int8" if isinstance(product, Int8Linear) else "bf16" if product.bias.dtype == torch.bfloat16 else "fp32"
 
-    return lambda **request: (train if "batches" in request else search if request else precision_taken)(**request)
+    def answer(describe=False, **request):
+        work = partial(train if "batches" in request else search, **request)
+        return {"profile": shares_of_time(work), "precision": precision_taken()} if describe else work()
+
+    return answer
 
 
 if __name__ == "__main__":
