@@ -13,16 +13,17 @@ def rows(path):
 def test_a_study_leaves_its_findings_in_the_terminal_its_folder_and_mlflow(tmp_path, manyways, sample):
     home, out = tmp_path / "home", tmp_path / "out"
     options = ("--data", sample, "--lang=ja", "--size=tiny", "--vary=arm=full,no-freezing", "--vary=seed=1,2")
+    options += ("--set=split.max_prompts=null", "--set=stages.paraphrasing.steps=300")  # so that it scores at all
     done = manyways("run", "park-2020", *options, "--out", out, MANYWAYS_HOME=str(home))
     assert done.stderr.count("] pretrain") == 2, "the arms of a seed share it"
 
     findings = {row["claim"]: row for row in rows(out / "findings.csv")}
-    recalls = [
-        {row["setting"]: float(row["weighted_recall"]) for row in rows(out / f"full_seed={seed}/sweep.csv")}
+    precisions = [
+        {row["setting"]: float(row["precision"]) for row in rows(out / f"full_seed={seed}/sweep.csv")}
         for seed in (1, 2)
     ]
-    gain = sum(each["beam=500"] - each["beam=50"] for each in recalls) / 2
-    assert 0 < gain == pytest.approx(float(findings["A wider beam raises recall"]["difference"]), abs=1e-6)
+    gain = sum(each["beam=50"] - each["beam=500"] for each in precisions) / 2
+    assert 0 < gain == pytest.approx(float(findings["A wider beam lowers precision"]["difference"]), abs=1e-6)
     assert f"{gain:+.4f}" in done.stdout and "Freezing helps" in findings
     page = (out / "report.html").read_text()
     assert "58.17" in page and "Not tried, for lack of a run: Pretraining helps" in page

@@ -29,7 +29,8 @@ def suggest(manyways, tmp_path):
     def run(*options, sentences=SENTENCES, lang="pt"):
         (tmp_path / "prompts.txt").write_text("\n".join(sentences))
         (out := tmp_path / "out.jsonl").unlink(missing_ok=True)
-        status, _, err = manyways("suggest", "prompts.txt", "--lang", lang, "-o", out, *options)
+        usual = (word for pair in (("--lang", lang), ("-o", out)) if pair[0] not in options for word in pair)
+        status, _, err = manyways("suggest", "prompts.txt", *usual, *options)
         records = map(json.loads, out.read_text().splitlines()) if out.exists() else ()
         return status, err, {record["prompt"]: record["patterns"] for record in records}
 

@@ -28,7 +28,7 @@ def grade(manyways, tmp_path, monkeypatch):
 
     def run(responses, *options, output="graded.csv"):
         (tmp_path / "class.csv").write_bytes(responses if isinstance(responses, bytes) else responses.encode())
-        return manyways("grade", "unit.csv", "class.csv", "-o", output, *options)
+        return manyways("grade", "unit.csv", "class.csv", *(() if "-o" in options else ("-o", output)), *options)
 
     return run
 
