@@ -125,9 +125,11 @@ def _load(
     name, data, lang, size, source_lang = (given[key] for key in _OPTIONS)
     assert name and data, "`_variations` has checked them"
     of_arm = study.arms[varied[ARM]] if study else []
-    settings = [f"{key}={value}" for key, value in varied.items() if key not in (*_OPTIONS, study and ARM)]
-    changes = tuple(each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in request.overrides)
-    overrides = [each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in (*of_arm, *changes, *settings)]
+    not_settings = {*_OPTIONS, ARM} if study else set(_OPTIONS)
+    settings = [f"{key}={value}" for key, value in varied.items() if key not in not_settings]
+    written = (*of_arm, *request.overrides, *settings)
+    overrides = [each.replace(LANGUAGE_MARK, lang or LANGUAGE_MARK) for each in written]
+    changes = tuple(overrides[len(of_arm) :][: len(request.overrides)])
     try:
         loaded = load_recipe(name, lang, size, overrides, source_lang)
     except UserError as error:

@@ -43,7 +43,7 @@ class Study:
         """That its run will give the rows that the claims compare."""
         settings = [setting.name for setting in recipe.sweep]
         for says, claim in self.paper.claims.items():
-            for row in (self.paper.rows[name] for name in ((claim.higher, claim.lower) if claim else ())):
+            for row in (self.paper.rows[claim.higher], self.paper.rows[claim.lower]):
                 if row.arm not in self.arms:
                     raise UserError(f"{self.path}: the claim {says!r} needs the arm `{row.arm}`. Add it to `arms`.")
                 if row.arm == arm and (row.setting not in settings or (row.control and not recipe.control)):

@@ -64,10 +64,9 @@ def try_claims(paper: Paper, arms: Arms) -> list[Finding]:
     """Differences are paired by seed, since the arms of one seed share their first weights and often their training."""
     findings = []
     for says, claim in paper.claims.items():
-        if claim:
-            rows = paper.rows[claim.higher], paper.rows[claim.lower]
-            higher, lower = (by_seed(arms, row, claim.figure) for row in rows)
-            if differences := [higher[seed] - lower[seed] for seed in higher if seed in lower]:
-                scores_at_all = any(higher.values()) or any(lower.values())
-                findings.append(Finding(says, claim.figure, *rows, Estimate.of(differences), scores_at_all))
+        rows = paper.rows[claim.higher], paper.rows[claim.lower]
+        higher, lower = (by_seed(arms, row, claim.figure) for row in rows)
+        if differences := [higher[seed] - lower[seed] for seed in higher if seed in lower]:
+            scores_at_all = any(higher.values()) or any(lower.values())
+            findings.append(Finding(says, claim.figure, *rows, Estimate.of(differences), scores_at_all))
     return findings

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from manyways.settings import Settings
 
@@ -41,11 +41,16 @@ class Paper(Settings):
     conditions: str = ""
     tables: tuple[ArmTable, ...] = ()
     rows: dict[str, Row] = Field(default_factory=dict)
-    claims: dict[str, PaperClaim | None] = Field(default_factory=dict)
+    claims: dict[str, PaperClaim] = Field(default_factory=dict)
+
+    @field_validator("claims", mode="before")
+    @classmethod
+    def _null_drops_a_claim(cls, given: object) -> object:
+        return {says: claim for says, claim in given.items() if claim is not None} if isinstance(given, dict) else given
 
     @model_validator(mode="after")
     def _claims_name_rows(self) -> Self:
         for says, claim in self.claims.items():
-            if claim and (unknown := {claim.higher, claim.lower} - self.rows.keys()):
+            if unknown := {claim.higher, claim.lower} - self.rows.keys():
                 raise ValueError(f"the claim {says!r} compares {min(unknown)!r}, which is not among the `rows`")
         return self

@@ -29,7 +29,7 @@ def study_files(paper: Paper, arms: Arms) -> dict[str, str]:
         run=runs[0],
         seeds=sorted({seed for own in arms.values() for seed in own}),
         findings=findings,
-        untried=[says for says, claim in paper.claims.items() if claim and says not in (f.claim for f in findings)],
+        untried=[says for says in paper.claims if says not in (f.claim for f in findings)],
         tables=[(table, lines) for table in paper.tables if (lines := list(_lines(paper, table, arms)))],
     )
     heading: list[CellValue] = ["claim", "verdict", "figure", "difference", "low", "high", "seeds", "published"]
