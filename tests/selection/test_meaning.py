@@ -67,6 +67,8 @@ def faults(lang, prompt, anchor, candidate, markers=None):
         ("lost_name", "ko", "I met Michael.", "나는 마이클을 만났다.", "마이클 만났어", "나는 그를 만났다"),
         ("lost_name", "ja", "Tom came.", "トムが来た。", "トムは来ました", "彼が来た"),
         ("lost_name", "hu", "I called Anna.", "Felhívtam Annát.", "annának telefonáltam", "felhívtam őt"),
+        ("lost_name", "pt", "I met Martha.", "Encontrei a Martha.", "eu vi martha", "encontrei o martin"),
+        ("lost_name", "hu", "I see Daniel.", "Látom Danielt.", "dánielt látom", "látom danit"),
         ("lost_name", "pt", "i live in boston.", "Eu moro em Boston.", "moro em boston", "eu moro em casa"),
     ],
 )
@@ -104,6 +106,16 @@ def test_a_word_that_parallel_text_ties_to_a_name_does_not_stand_for_it():
     candidates = [to_words(each, "ko") for each in ("꽃잎 전화했다", "피터는 전화했어")]
     assert evidence.links(candidates[0][0])[0] > 0.5
     assert Guards(Markers({})).inspect(candidates, evidence, set())["lost_name"].tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("sets", "is_lost"), [(1, True), (2, False)])
+def test_another_form_of_a_name_passes_once_two_of_the_courses_sets_accept_it(sets, is_lost):
+    gold = [AnswerSet(f"f{n}", f"filler {n}").with_texts([f"filler{n}"]) for n in range(3)]
+    gold += [AnswerSet(str(n), f"john verb{n}").with_texts([f"john verbo{n}", f"joão verbo{n}"]) for n in range(sets)]
+    counted = count_statistics(gold, [], [], "en", "pt", respacing=False)[0]
+    evidence = Evidence(counted, counted.reader.read(AnswerSet("9", "I met John.").with_texts(["Encontrei o John."])))
+    found = Guards(Markers({})).inspect([to_words("encontrei o joão", "pt")], evidence, set())
+    assert found["lost_name"].tolist() == [is_lost]
 
 
 def test_tense_and_negation_are_learned_from_parallel_text_in_any_language():

@@ -31,18 +31,26 @@ class Name:
     """How the anchors' renderings of it begin."""
 
     def is_rendered_by(self, word: str) -> bool:
-        if any(word.startswith(root) for root in self.roots) or self.sounds_like(word):
+        if (any(map(word.startswith, self.roots)) or self.sounds_like(word)) and not self._only_begins_alike(word):
             return True
         if self.place is None or not self.is_linked_to(word):
             return False
-        # Parallel text swaps one name for another, and ties `Peter` to `petal`. The course's own sets do not.
-        evidence = self.evidence
-        return self.is_translated or bool(evidence.accepted(word) & evidence.course.prompt.get(self.spelled, 0))
+        # Parallel text swaps one name for another, and ties `Peter` to `petal`. A course's sets do not, though
+        # any one of them may hold its author's whim.
+        attested = self.evidence.accepted(word) & self.evidence.course.prompt.get(self.spelled, 0)
+        return self.is_translated or attested.bit_count() > 1
 
     @cached_property
     def is_translated(self) -> bool:
         """As `Germany` is by `독일`."""
         return not any(map(self.sounds_like, self.evidence.anchor_words))
+
+    def _only_begins_alike(self, word: str) -> bool:
+        """As `Martin` does for `Martha`, where an anchor spells the name out. Its last letter may be inflected."""
+        whole = _plain(self.spelled)[:-1]
+        if not _is_latin(word) or _plain(word).startswith(whole):
+            return False
+        return any(_plain(each).startswith(whole) for each in self.evidence.anchor_words)
 
     def is_linked_to(self, word: str) -> bool:
         links = self.evidence.links(word)
