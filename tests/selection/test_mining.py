@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
 
 from manyways.selection.sentences.morphology import Morphology
 from manyways.selection.sentences.spacing import learn_spacing, respace
 from manyways.selection.sentences.words import to_text, to_words
+from manyways.selection.sources.order import OrderAdvice
 from manyways.selection.statistics.alignment import align, phrases
-from manyways.selection.statistics.mining import differences, minimal_edits, shapes, templates
+from manyways.selection.statistics.mining import apply, differences, minimal_edits, shapes, templates
 
 
 def words(text):
@@ -71,3 +74,16 @@ def test_spaces_go_where_people_put_them():
     counts = learn_spacing((to_words(text, "ko") for text in written), "ko")
     assert to_text(respace(to_words("그는 빵 을 가지고있다", "ko"), counts, "ko"), "ko") == "그는 빵을 가지고 있다"
     assert learn_spacing([words("o cão")], "pt") == {}
+
+
+def test_neighbours_that_no_promising_move_parted_move_together_in_later_sentences():
+    advice = OrderAdvice(SimpleNamespace(evidence=None))
+
+    def orders(text):
+        return {" ".join(apply(words(text), edit)) for edit in advice.edits(words(text))}
+
+    assert "wa kyou ame ga" in orders("kyou wa ame ga")
+    advice.hear(words("kyou wa ame ga"), [(0, 4, words("ame ga kyou wa")), (0, 1, words("ima"))])
+    assert orders("kyou wa ame ga") == {"ame ga kyou wa"}
+    assert orders("kyou wa yuki ga") >= {"yuki ga kyou wa", "yuki kyou wa ga"}
+    assert all("kyou wa" in text for text in orders("kyou wa yuki ga"))

@@ -37,6 +37,10 @@ class Panel:
         edits.pop((0, len(words), ()), None)
         return list(edits)
 
+    def tell(self, words: Words, promising: Sequence[Edit]) -> None:
+        for advice in self.advice.values():
+            advice.hear(words, promising)
+
     @staticmethod
     def edits_of(advice: Advice, words: Words) -> list[Edit]:
         """One source's."""

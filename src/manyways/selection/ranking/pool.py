@@ -22,6 +22,7 @@ _ROUNDS_AFTER_STARTS = (8,)
 _ANCHORS_EDITED = 10
 _LATER_ANCHOR_COST = 0.5
 _DEAREST_EDIT = -log(0.01)
+_HOPELESS_EDIT = -log(0.002)
 _RAREST_COST = 4.5
 _EDITS_PER_SENTENCE = 100
 # Each edit costs a little even if it is certain, since learners prefer what is near the plain translation.
@@ -39,27 +40,51 @@ class _Base(NamedTuple):
     """A bit for each word and gap that an edit takes up."""
 
 
+class _EditJudge:
+    """An edit is scored once with a word of context on each side, whatever the rest of the sentence is."""
+
+    def __init__(self, panel: Panel, probability: Callable[[Columns], Floats]) -> None:
+        self._panel, self._describer, self._probability = panel, EditDescriber(panel), probability
+        self._numbers: dict[tuple[Words, Words], int] = {}
+        self._costs: list[float] = []
+
+    def rate(self, sentences: Sequence[Words]) -> dict[Words, list[tuple[float, Edit]]]:
+        """Each sentence's edits that stand any chance, with their costs, cheapest first."""
+        known, costs = self._numbers, self._costs
+        numbered: dict[Words, tuple[list[int], list[Edit]]] = {}
+        asked: dict[int, tuple[Words, Edit]] = {}
+        for words in sentences:
+            framed, edits = (START, *words, END), self._panel.edits(words)
+            numbers = [known.setdefault((framed[start : end + 2], new), len(known)) for start, end, new in edits]
+            asked |= {
+                number: (words, edit) for number, edit in zip(numbers, edits, strict=True) if number >= len(costs)
+            }
+            numbered[words] = (numbers, edits)
+        if asked:
+            chances = self._probability(self._describer.describe(list(asked.values())))
+            costs += (_STEP_COST - np.log(chances + 1e-9)).tolist()
+        return {
+            words: sorted([(costs[n], edit) for n, edit in zip(*own, strict=True) if costs[n] < _HOPELESS_EDIT])
+            for words, own in numbered.items()
+        }
+
+
 def build_pool(panel: Panel, probability: Callable[[Columns], Floats], size: int) -> dict[Words, Route]:
     """The anchors come first. Sources' whole sentences join the pool, and the best of them are edited too."""
-    anchors, describer = panel.case.anchors, EditDescriber(panel)
+    anchors, judge = panel.case.anchors, _EditJudge(panel, probability)
     seeds = {words: Route(_LATER_ANCHOR_COST * (number > 0), 0, 0) for number, words in enumerate(anchors)}
     proposed = {w: _proposal_route(chance) for found in panel.sentences.values() for w, chance in found.items() if w}
-    costs: dict[tuple[Words, Words], float] = {}
     bases: list[_Base] = []
     reached = {words: proposed[words] for words in panel.starts} | seeds
     shown: set[Pair] = set()
     chosen = list(dict.fromkeys((*anchors[:_ANCHORS_EDITED], *panel.starts)))
     for count in (*(_ROUNDS_AFTER_STARTS if panel.starts else _ROUNDS), 0):
-        edits = {words: _in_context(words, panel.edits(words)) for words in chosen}
-        new = {key: (words, edit) for words, own in edits.items() for key, edit in own if key not in costs}
-        if new:
-            chances = probability(describer.describe(list(new.values())))
-            costs.update(zip(new, (_STEP_COST - np.log(chances + 1e-9)).tolist(), strict=True))
-        for words, own in edits.items():
+        for words, promising in judge.rate(chosen).items():
+            panel.tell(words, [edit for _, edit in promising])
             shown.update(pairwise((START, *words, END)))
-            rated = sorted((cost, edit) for key, edit in own if (cost := costs[key]) < _DEAREST_EDIT)
-            bases.append(_base(words, route := reached[words], rated[:_EDITS_PER_SENTENCE]))
-            for cost, edit in rated[:_EDITS_PER_SENTENCE]:
+            rated = [each for each in promising[:_EDITS_PER_SENTENCE] if each[0] < _DEAREST_EDIT]
+            bases.append(_base(words, route := reached[words], rated))
+            for cost, edit in rated:
                 result = apply(words, edit)
                 if result not in reached or route.cost + cost < reached[result].cost:
                     dearest = max(route.dearest_step, cost)
@@ -85,12 +110,6 @@ def build_pool(panel: Panel, probability: Callable[[Columns], Floats], size: int
 def _proposal_route(chance: float) -> Route:
     cost = 0.5 - 0.5 * log(chance + 1e-9)
     return Route(cost, 1, cost, from_proposal=True)
-
-
-def _in_context(words: Words, edits: Sequence[Edit]) -> list[tuple[tuple[Words, Words], Edit]]:
-    """Each edit with a word of context on each side. It is scored once, whatever the rest of the sentence is."""
-    framed = (START, *words, END)
-    return [((framed[edit[0] : edit[1] + 2], edit[2]), edit) for edit in edits]
 
 
 def _base(words: Words, route: Route, rated: Sequence[tuple[float, Edit]]) -> _Base:

@@ -4,11 +4,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from manyways.answers.match import match_key
-from manyways.selection.sentences.words import Words, to_text, to_words
+from manyways.selection.sentences.words import Pair, Words, to_text, to_words
 from manyways.text.casing import lower
 from manyways.text.languages import language
 
@@ -22,6 +22,18 @@ class _Parsed:
     """Each word with the hyphens and apostrophes inside it."""
     marks: list[str]
     """What stands before the first word, between the words, and after the last."""
+
+    @cached_property
+    def spelled(self) -> dict[str, str]:
+        return dict(zip(self.words, self.spellings, strict=True))
+
+    @cached_property
+    def between(self) -> dict[Pair, str]:
+        return dict(zip(pairwise(self.words), self.marks[1:], strict=False))
+
+    @cached_property
+    def after(self) -> dict[str, str]:
+        return {first: mark for (first, _), mark in self.between.items() if mark}
 
 
 @dataclass(frozen=True)
@@ -38,10 +50,8 @@ class Punctuation:
         return [own.get(words) or self._write(words, parsed, lang) for words in candidates]
 
     def _write(self, words: Words, anchors: Sequence[_Parsed], lang: str) -> str:
-        model = max(anchors, key=lambda anchor: len(set(anchor.words) & set(words)))
-        spelled = dict(zip(model.words, model.spellings, strict=True))
-        between = dict(zip(pairwise(model.words), model.marks[1:], strict=False))
-        after = {first: mark for (first, _), mark in between.items() if mark}
+        model = max(anchors, key=lambda anchor: len(anchor.spelled.keys() & words))
+        spelled, between, after = model.spelled, model.between, model.after
         space = " " if language(lang).spaced else ""
         text = model.marks[0] + (spelled.get(words[0]) or self._spell(words[0]))
         for first, second in pairwise(words):

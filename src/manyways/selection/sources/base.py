@@ -55,6 +55,9 @@ class Advice:
         """Edits that depend on the rest of the sentence."""
         return ()
 
+    def hear(self, words: Words, promising: Sequence[Edit]) -> None:
+        """Which of all sources' edits of a sentence stood any chance, before the next round is asked for."""
+
     def describe_changes(self, changes: Sequence[Change]) -> Columns | None:
         return None
 
