@@ -2,6 +2,7 @@
 # Name: rank
 # Description: Learn rewrites and the ranker, and add them to the model.
 # Inputs:
+#    joint_epochs: int [Default: -1.0]
 #    lang: str
 #    max_pairs: int [Default: -1.0]
 #    model: system.Model
@@ -43,6 +44,12 @@ components:
             schemaVersion: 0.0.1
           isOptional: true
       parameters:
+        joint_epochs:
+          defaultValue: -1.0
+          description: Passes of the joint model over the training prompts. 0 leaves
+            the ranking to the trees.
+          isOptional: true
+          parameterType: NUMBER_INTEGER
         lang:
           description: The language of the answers.
           parameterType: STRING
@@ -144,6 +151,8 @@ root:
             suggestions:
               componentInputArtifact: suggestions
           parameters:
+            joint_epochs:
+              componentInputParameter: joint_epochs
             lang:
               componentInputParameter: lang
             max_pairs:
@@ -187,6 +196,12 @@ root:
           schemaVersion: 0.0.1
         isOptional: true
     parameters:
+      joint_epochs:
+        defaultValue: -1.0
+        description: Passes of the joint model over the training prompts. 0 leaves
+          the ranking to the trees.
+        isOptional: true
+        parameterType: NUMBER_INTEGER
       lang:
         description: The language of the answers.
         parameterType: STRING

@@ -5,9 +5,10 @@ import pytest
 
 from manyways.selection.cases import Ranking
 from manyways.selection.ranking.choice import choose_set
+from manyways.selection.ranking.correction import Blend
 from manyways.selection.sentences.punctuation import learn_punctuation
 from manyways.selection.sentences.words import to_words
-from manyways.selection.sources.network import Blend, opinion_features
+from manyways.selection.sources.network import opinion_features
 
 
 def expected_f1(probability, weight, chosen):

@@ -147,10 +147,10 @@ def test_a_new_source_is_one_file_and_one_recipe_line(tmp_path, monkeypatch):
         return each.with_texts([each.texts[0], " ".join([*head, verb[::-1]])])
 
     gold, prompt = list(map(mirrored, NO_VERB_TWICE)), first_answer(NEW[0])
-    assert "ka rufo sanolp." not in choose(learn(gold, with_sources("phrases")), [prompt])[0].texts
+    assert "ka rufo sanolp." not in choose(learn(gold, with_sources("phrases")), [prompt], lean=1)[0].texts
     save_selector(learn(gold, with_sources(*listed)), tmp_path / "selector")
     saved = load_selector(tmp_path / "selector")
-    assert "ka rufo sanolp." in choose(saved, [prompt])[0].texts
+    assert "ka rufo sanolp." in choose(saved, [prompt], lean=1)[0].texts
     assert "mirror.is_mirrored" in saved.plain.ranker.words.acceptance.features
 
 

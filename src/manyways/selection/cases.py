@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from manyways.answers.sets import AnswerSet
 from manyways.selection.sentences.words import Words
@@ -13,6 +13,9 @@ from manyways.selection.sentences.words import Words
 Floats = NDArray[np.float32]
 Replies = Mapping[str, Sequence[str]]
 """The name of a source of suggestions -> its patterns for one prompt."""
+
+# What a list lacks may have been forgotten. What a teacher struck is known to be wrong.
+_STRUCK_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class Case:
     def true_weights(self, candidates: Sequence[Words]) -> Floats:
         """Each candidate's weight, or -1 if it is not accepted."""
         return np.array([self.answers.get(words, -1) for words in candidates], np.float32)
+
+    def emphasis(self, candidates: Sequence[Words], usual: ArrayLike) -> Floats:
+        """How far each candidate teaches acceptance. `usual` is at most 1."""
+        return np.where([words in self.struck for words in candidates], _STRUCK_WEIGHT, usual).astype(np.float32)
 
 
 class Ranking(NamedTuple):

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import loky
+from threadpoolctl import threadpool_limits
 
 from manyways.pools import map_in_order
 
@@ -56,6 +57,7 @@ def _start(work: Callable[[int], Any]) -> None:
     _work = work
     gc.freeze()  # a collection would touch, and so copy, all that was inherited
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    threadpool_limits(1, "blas")  # the other workers have the other cores
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, PositiveInt
+from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 
 from manyways.search.settings import Search
 from manyways.selection.sources import source_names
@@ -27,6 +27,8 @@ class SelectionSettings(Settings):
     """Candidates that reach the ranker, and so the largest possible set."""
     trees: PositiveInt = 150
     """Trees in each boosted model."""
+    joint_epochs: NonNegativeInt = 6
+    """Passes of the joint model over the training prompts. 0 leaves the ranking to the trees."""
     max_pairs: PositiveInt = 200_000
     """The most sentence pairs to count words and alignments in, drawn at random."""
     searches: tuple[Search, ...] = (Search(beam=20, min_probability=0.003),)

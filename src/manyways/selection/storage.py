@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from manyways.answers.sets import Answer, AnswerSet
@@ -14,7 +15,10 @@ from manyways.files import read_json, write_json
 from manyways.selection.meaning.guards import ALWAYS_GUARDED, Guards
 from manyways.selection.meaning.markers import Markers
 from manyways.selection.ranking.boosting import Trees
+from manyways.selection.ranking.correction import Blend
+from manyways.selection.ranking.joint import JointModel
 from manyways.selection.ranking.ranker import Ranker
+from manyways.selection.ranking.scaling import Scale
 from manyways.selection.selector import Judge, Selector
 from manyways.selection.sentences.morphology import Morphology
 from manyways.selection.sentences.punctuation import Punctuation
@@ -58,6 +62,35 @@ class _StoredTrees(_Schema):
     boosters: tuple[str, ...]
 
 
+class _StoredJoint(_Schema):
+    scales: tuple[Scale, ...]
+    folds: tuple[dict[str, list[list[float]]], ...]
+    blend: Blend
+
+    @classmethod
+    def of(cls, joint: JointModel) -> "_StoredJoint":
+        folds = ({name: each.astype(float).round(4).tolist() for name, each in fold.items()} for fold in joint.folds)
+        return cls(scales=joint.scales, folds=tuple(folds), blend=joint.blend)
+
+    def restored(self) -> JointModel:
+        folds = ({name: np.array(each, np.float32) for name, each in fold.items()} for fold in self.folds)
+        return JointModel(self.scales, tuple(folds), self.blend)
+
+
+class _StoredRanker(_Schema):
+    levels: dict[str, _StoredTrees]
+    joint: _StoredJoint | None = None
+
+    @classmethod
+    def of(cls, ranker: Ranker) -> "_StoredRanker":
+        levels = {name: _StoredTrees(features=t.features, boosters=t.boosters) for name, t in ranker.levels().items()}
+        return cls(levels=levels, joint=_StoredJoint.of(ranker.joint) if ranker.joint else None)
+
+    def restored(self) -> Ranker:
+        levels = {name: Trees(each.features, each.boosters) for name, each in self.levels.items()}
+        return Ranker.from_levels(levels, self.joint.restored() if self.joint else None)
+
+
 class _StoredSelector(_Schema):
     settings: SelectionSettings
     suggestion_sources: tuple[str, ...]
@@ -68,7 +101,7 @@ class _StoredSelector(_Schema):
     measures: dict[str, float] = {}
     """For reports: how the same ranker did on folds of the training prompts."""
     counts: _StoredCounts
-    trees: dict[str, dict[str, _StoredTrees]]
+    trees: dict[str, _StoredRanker]
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
@@ -92,7 +125,12 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_FORMAT = StoredFormat(_StoredSelector, [_from_version_1])
+def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
+    """Its rankers were trees alone."""
+    return old | {"trees": {name: {"levels": levels} for name, levels in old["trees"].items()}}
+
+
+_FORMAT = StoredFormat(_StoredSelector, [_from_version_1, _from_version_2])
 
 
 def save_selector(selector: Selector, folder: Path) -> None:
@@ -111,12 +149,6 @@ def save_selector(selector: Selector, folder: Path) -> None:
         sources={name: source.save() for name, source in selector.sources.items()},
         examples=[(each.id, each.prompt, [(a.text, a.weight) for a in each.answers]) for each in selector.examples],
     )
-    trees = {
-        name: {
-            level: _StoredTrees(features=t.features, boosters=t.boosters) for level, t in judge.ranker.levels().items()
-        }
-        for name, judge in judges.items()
-    }
     card = _FORMAT.dump(
         _StoredSelector(
             settings=SelectionSettings(**selector.settings.model_dump(include=set(SelectionSettings.model_fields))),
@@ -125,7 +157,7 @@ def save_selector(selector: Selector, folder: Path) -> None:
             importance={n: t.importance() for n, t in (selector.assisted or selector.plain).ranker.levels().items()},
             measures=dict((selector.assisted or selector.plain).measures),
             counts=counts,
-            trees=trees,
+            trees={name: _StoredRanker.of(judge.ranker) for name, judge in judges.items()},
         )
     )
     folder.mkdir(parents=True, exist_ok=True)
@@ -157,11 +189,11 @@ def load_selector(folder: Path) -> Selector:
         source.load(counts.sources.get(name))
     judges = {
         name: Judge(
-            Ranker.from_levels({level: Trees(each.features, each.boosters) for level, each in levels.items()}),
+            ranker.restored(),
             Guards(Markers(counts.markers), stored.guarded[name]),
             stored.measures if name == list(stored.trees)[-1] else {},
         )
-        for name, levels in stored.trees.items()
+        for name, ranker in stored.trees.items()
     }
     examples = (AnswerSet(id, prompt, tuple(Answer(*a) for a in answers)) for id, prompt, answers in counts.examples)
     return Selector(

@@ -1,6 +1,7 @@
 """Describing whole candidates to the ranker."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,16 @@ _OF_WORDS = ("link", "sets", "in_text", "plausibility")
 _OF_PAIRS = ("adjacent", "association", "kinds_adjacent", "kinds_association")
 
 
+class Shortlist(NamedTuple):
+    candidates: list[Words]
+    features: Columns
+    places: Index
+    """In the pool."""
+
+
 def describe_candidates(
     fragments: Fragments, word_scores: Columns, pair_scores: Columns, panel: Panel, shortlist: int
-) -> tuple[list[Words], Columns]:
+) -> Shortlist:
     """The anchors and the most promising candidates, with features. Scores hold a chance of acceptance and a share."""
     word_values, pair_values = _logs(word_scores), _logs(pair_scores)
     first, second = fragments.pair_ends.T
@@ -63,7 +71,7 @@ def describe_candidates(
     # Raw scores depend on the prompt, so the ranker also sees them against a typical candidate and the anchor.
     mass = np.exp(pair_sums["total.chance"] / 2 - routes["cost"] / 2)
     in_anchor = fragments.word_counts["in_anchor"]
-    return candidates, Columns.join(
+    features = Columns.join(
         scores,
         scores.less(mass @ scores.values / (mass.sum() + 1e-30)).under("over_typical"),
         headline.less(headline.values[0]).under("over_anchor"),
@@ -87,6 +95,7 @@ def describe_candidates(
         ),
         *panel.opinions(lambda advice: advice.describe_candidates(candidates)),
     )
+    return Shortlist(candidates, features, kept)
 
 
 def _logs(scores: Columns) -> Columns:

@@ -41,6 +41,14 @@ class Columns:
     def only(self, *names: str) -> "Columns":
         return Columns(names, self.values[:, [self.names.index(name) for name in names]])
 
+    def or_missing(self, names: tuple[str, ...]) -> Floats:
+        """These columns' values. One that is not given, as that of a source with nothing to say, is NaN."""
+        if names == self.names:
+            return self.values
+        places = {name: place for place, name in enumerate(self.names)}
+        with_blank = np.column_stack([self.values, np.full(len(self.values), np.nan, np.float32)])
+        return with_blank[:, [places.get(name, -1) for name in names]]
+
     def rows(self, index: Index | Sequence[int]) -> "Columns":
         return Columns(self.names, self.values[index])
 
@@ -49,6 +57,9 @@ class Columns:
 
     def less(self, values: Floats) -> "Columns":
         return Columns(self.names, self.values - values)
+
+    def blank(self) -> "Columns":
+        return Columns(self.names, np.full_like(self.values, np.nan))
 
     def least(self, index: Index) -> "Columns":
         return Columns(self.names, reduce(np.fmin, self.values, index)).under("least")

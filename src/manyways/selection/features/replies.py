@@ -18,17 +18,17 @@ from manyways.selection.statistics.evidence import Evidence
 _ENDING = 4
 _ABSENT_COST = 12
 _SUPPORT = ("share", "cost", "first_pattern", "patterns", "choice_record", "choice_tries")
-OF_A_WORD = (
+_OF_A_WORD = (
     *_SUPPORT,
     *("stem_share", "kind_share", "ending_share", "rival_share"),
     *("record", "tries", "lead_record", "kind_record", "ending_record", "stem_record"),
     *("accepted_unasked", "kind_accepted_unasked"),
 )
-OF_A_PAIR = (
+_OF_A_PAIR = (
     *_SUPPORT,
     *("given_words", "kinds_share", "stems_share", "record", "kinds_record", "kinds_accepted_unasked"),
 )
-OF_A_CANDIDATE = (
+_OF_A_CANDIDATE = (
     *("cost", "place", "pattern", "later_picks", "latest_pick", "least_choice_record", "choice_records"),
     *("words_lacked", "pairs_lacked", "chain", "dearest_word", "dearest_pair", "words_left_out", "most_left_out"),
     *("words_over_first", "pairs_beyond_a_pattern", "spellings", "patterns", "anchor_cost", "anchor_words_shared"),
@@ -74,10 +74,10 @@ class ReplyDescriber:
         self._usual = {word: min(support.share, 0.98) for word, support in reply.words.items() if support.share > 0.3}
 
     def describe_words(self, words: Sequence[str]) -> Columns:
-        return Columns.from_rows(OF_A_WORD, map(self._word, words))
+        return Columns.from_rows(_OF_A_WORD, map(self._word, words))
 
     def describe_pairs(self, pairs: Sequence[Pair]) -> Columns:
-        return Columns.from_rows(OF_A_PAIR, map(self._pair, pairs))
+        return Columns.from_rows(_OF_A_PAIR, map(self._pair, pairs))
 
     def describe_candidates(self, candidates: Sequence[Words]) -> Columns:
         reply, anchor = self._reply, self._evidence.case.as_known().anchors[0]
@@ -90,7 +90,7 @@ class ReplyDescriber:
             sum(word in reply.words for word in anchor) / len(anchor),
         )
         rows = ((*self._spelling(words, places), *self._likeness(words), *of_reply) for words in candidates)
-        return Columns.from_rows(OF_A_CANDIDATE, rows)
+        return Columns.from_rows(_OF_A_CANDIDATE, rows)
 
     def _word(self, word: str) -> tuple[float, ...]:
         evidence = self._evidence

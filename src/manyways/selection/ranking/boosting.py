@@ -58,16 +58,8 @@ class Trees:
         return cls(names, tuple(lightgbm.train(parameters, subset, rounds).model_to_string() for subset in subsets))
 
     def predict(self, columns: Columns, own: int | None = None) -> Floats:
-        """For a training prompt, the booster that did not see it speaks; for a new one, their mean.
-
-        A feature that is not given, as that of a source with nothing to say, counts as missing.
-        """
-        features = columns.values
-        if columns.names != self.features:
-            places = {name: place for place, name in enumerate(columns.names)}
-            with_blank = np.column_stack([features, np.full(len(features), np.nan, np.float32)])
-            features = with_blank[:, [places.get(name, -1) for name in self.features]]
-        return self.forest(own).predict(features)
+        """For a training prompt, the booster that did not see it speaks; for a new one, their mean."""
+        return self.forest(own).predict(columns.or_missing(self.features))
 
     def forest(self, own: int | None = None) -> Forest:
         fold = None if own is None else own % FOLDS

@@ -1,4 +1,4 @@
-"""The stack of boosted models: edits, then words, then pairs of words, then whole candidates."""
+"""The stack of models: trees for edits, words, pairs of words and whole candidates, and then the joint model."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ from manyways.selection.features.candidates import describe_candidates
 from manyways.selection.features.columns import Columns
 from manyways.selection.features.edits import EditDescriber, edit_labels
 from manyways.selection.features.fragments import Fragments
+from manyways.selection.features.lattice import lattice_of
 from manyways.selection.features.panel import Panel
 from manyways.selection.forks import map_in_forks
 from manyways.selection.ranking.boosting import Scorer, TrainingRows, Trees
+from manyways.selection.ranking.joint import JointModel
 from manyways.selection.ranking.pool import build_pool
 from manyways.selection.sentences.words import Words
 from manyways.selection.settings import SelectionSettings
@@ -26,8 +28,6 @@ Result = TypeVar("Result")
 _ANSWERS_EDITED = 3
 _FAILED_EDITS_KEPT = 0.25
 _HEAD_OF_LIST = 40
-# What a list lacks may have been forgotten. What a teacher struck is known to be wrong.
-_STRUCK_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,15 @@ class Ranker:
     words: Scorer
     pairs: Scorer
     candidates: Scorer
+    joint: JointModel | None = None
 
     def rank(self, panel: Panel, settings: SelectionSettings) -> Ranking:
         fragments = _pool(panel, self.edits, settings)
         word_scores = self.words.expect(fragments.word_features())
         pair_scores = self.pairs.expect(fragments.pair_features(word_scores))
-        candidates, features = describe_candidates(fragments, word_scores, pair_scores, panel, settings.shortlist)
-        return Ranking(candidates, *self.candidates.predict(features))
+        listed = describe_candidates(fragments, word_scores, pair_scores, panel, settings.shortlist)
+        ranking = Ranking(listed.candidates, *self.candidates.predict(listed.features))
+        return self.joint.correct(ranking, lattice_of(fragments, word_scores, listed)) if self.joint else ranking
 
     def levels(self) -> dict[str, Trees]:
         scorers = {"words": self.words, "pairs": self.pairs, "candidates": self.candidates}
@@ -50,15 +52,15 @@ class Ranker:
         return {"edits": self.edits} | {name: scorer.acceptance for name, scorer in scorers.items()} | shares
 
     @classmethod
-    def from_levels(cls, trees: dict[str, Trees]) -> "Ranker":
-        scorers = (Scorer(trees[name], trees[f"{name}_share"]) for name in ("words", "pairs", "candidates"))
-        return cls(trees["edits"], *scorers)
+    def from_levels(cls, trees: dict[str, Trees], joint: JointModel | None) -> "Ranker":
+        words, pairs, candidates = (Scorer(trees[n], trees[f"{n}_share"]) for n in ("words", "pairs", "candidates"))
+        return cls(trees["edits"], words, pairs, candidates, joint)
 
 
 def fit_ranker(
     examples: Sequence[Case], panel_for: Callable[[int], Panel], settings: SelectionSettings, progress: Progress
 ) -> tuple[Ranker, list[Ranking], dict[str, float]]:
-    """Also return each example's ranking, made by counts and trees that never saw it, and the gold within reach."""
+    """Also return each example's ranking, made by counts and models that never saw it, and the gold within reach."""
     owns = [example.own or 0 for example in examples]
 
     def for_each(activity: str, work: Callable[[int], Result]) -> list[Result]:
@@ -82,12 +84,19 @@ def fit_ranker(
         "ranking",
         lambda n: describe_candidates(pools[n], word_scores[n], pair_scores[n], panel_for(n), settings.shortlist),
     )
-    rows = [candidate_rows(example, *listed) for example, listed in zip(examples, lists, strict=True)]
+    rows = [candidate_rows(e, listed.candidates, listed.features) for e, listed in zip(examples, lists, strict=True)]
     candidates = Scorer.fit(rows, settings.trees * 3 // 2)
-    rankings = [Ranking(listed, *candidates.predict(f, own)) for (listed, f), own in zip(lists, owns, strict=True)]
+    rankings = [Ranking(listed, *candidates.predict(f, own)) for (listed, f, _), own in zip(lists, owns, strict=True)]
     reach = _reach("pool", [pool.candidates for pool in pools], examples)
-    reach |= _reach("shortlist", [listed for listed, _ in lists], examples)
-    return Ranker(edits, words, pairs, candidates), rankings, reach
+    reach |= _reach("shortlist", [listed.candidates for listed in lists], examples)
+    joint = None
+    if settings.joint_epochs:
+        from manyways.selection.ranking.joint_fitting import fit_joint, lesson_of
+
+        lattices = map(lattice_of, pools, word_scores, lists)
+        lessons = list(map(lesson_of, examples, lattices, shares, rankings))
+        joint, rankings = fit_joint(lessons, settings.joint_epochs, progress)
+    return Ranker(edits, words, pairs, candidates, joint), rankings, reach
 
 
 def _pool(panel: Panel, edits: Trees, settings: SelectionSettings) -> Fragments:
@@ -117,7 +126,7 @@ def _edit_rows(panel: Panel) -> TrainingRows:
 def candidate_rows(example: Case, candidates: Sequence[Words], features: Columns) -> TrainingRows:
     """The head of a list decides the set, so its tail is thinned out."""
     sampled = np.random.default_rng(example.own).random(len(candidates)) < _HEAD_OF_LIST / (1 + features["place"])
-    weights = np.where([words in example.struck for words in candidates], _STRUCK_WEIGHT, sampled).astype(np.float32)
+    weights = example.emphasis(candidates, sampled)
     return TrainingRows(example.own or 0, features, example.true_weights(candidates), weights)
 
 

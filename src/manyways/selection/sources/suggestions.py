@@ -12,7 +12,8 @@ import numpy as np
 from manyways.selection.cases import Case
 from manyways.selection.features.columns import Columns
 from manyways.selection.features.habits import HabitDescriber
-from manyways.selection.features.replies import OF_A_CANDIDATE, OF_A_PAIR, OF_A_WORD, ReplyDescriber, TrackRecord
+from manyways.selection.features.replies import ReplyDescriber, TrackRecord
+from manyways.selection.features.resemblance import Resemblance
 from manyways.selection.sentences.replies import SpelledOut
 from manyways.selection.sentences.words import END, GAP, START, Pair, Words
 from manyways.selection.sources.base import Advice, Source
@@ -29,12 +30,14 @@ class SuggestionAdvice(Advice):
         super().__init__(rules)
         case, lang = self.evidence.case, self.evidence.statistics.lang
         self._replies = {name: SpelledOut.read(patterns, lang, _SPELLINGS) for name, patterns in case.replies.items()}
+        self._sources = list(records)
         self._describers = {
-            name: ReplyDescriber(self._replies[name], record, self.evidence) if name in self._replies else None
-            for name, record in records.items()
+            name: ReplyDescriber(reply, records[name], self.evidence) for name, reply in self._replies.items()
         }
         suggested = {word for reply in self._replies.values() for word in reply.words}
         self._habits = HabitDescriber(suggested, offered, self.evidence)
+        self._firsts = {name: Resemblance(reply.first) for name, reply in self._replies.items()}
+        self._anchor = Resemblance(case.as_known().anchors[0])
 
     def sentences(self) -> dict[Words, float]:
         chances: dict[Words, float] = defaultdict(float)
@@ -67,14 +70,14 @@ class SuggestionAdvice(Advice):
         )
 
     def describe_words(self, words: Sequence[str]) -> Columns:
-        said = self._by_each(lambda each: each.describe_words(words), OF_A_WORD, len(words))
+        said = self._by_each(lambda each: each.describe_words(words))
         return Columns.join(said, self._habits.describe_words(words))
 
     def describe_pairs(self, pairs: Sequence[Pair]) -> Columns:
-        return self._by_each(lambda each: each.describe_pairs(pairs), OF_A_PAIR, len(pairs))
+        return self._by_each(lambda each: each.describe_pairs(pairs))
 
     def describe_candidates(self, candidates: Sequence[Words]) -> Columns:
-        said = self._by_each(lambda each: each.describe_candidates(candidates), OF_A_CANDIDATE, len(candidates))
+        said = self._by_each(lambda each: each.describe_candidates(candidates))
         replies = list(self._replies.values())
         shared = [
             sum(spelling.chance for words, spelling in one.spellings.items() if words in other.spellings)
@@ -101,12 +104,20 @@ class SuggestionAdvice(Advice):
                     choices[one[start:end]][new] = None
         return dict(choices)
 
-    def _by_each(self, describe: Callable[[ReplyDescriber], Columns], names: tuple[str, ...], rows: int) -> Columns:
-        """Each source's features, missing for one that did not reply, and the mean of the first few over all."""
-        said = {name: describe(describer) for name, describer in self._describers.items() if describer}
-        silent = Columns(names, np.full((rows, len(names)), np.nan, np.float32))
-        mean = Columns(names[:2], np.mean([each.values[:, :2] for each in said.values()], axis=0))
-        return Columns.join(mean.under("mean"), *(said.get(name, silent).under(name) for name in self._describers))
+    def _by_each(self, describe: Callable[[ReplyDescriber | Resemblance], Columns]) -> Columns:
+        """Each source's features, the mean of the first few over all, and the likeness to the anchor.
+
+        What is not there is missing: a source that did not reply, and an anchor for which a reply stands in.
+        """
+        said = {name: describe(describer) for name, describer in self._describers.items()}
+        mean = Columns(next(iter(said.values())).names[:2], np.mean([s.values[:, :2] for s in said.values()], axis=0))
+        whole = {name: Columns.join(said[name], describe(self._firsts[name]).under("first")) for name in said}
+        silent, anchor = next(iter(whole.values())).blank(), describe(self._anchor).under("anchor")
+        return Columns.join(
+            mean.under("mean"),
+            *(whole.get(name, silent).under(name) for name in self._sources),
+            anchor.blank() if self.evidence.case.anchor_is_suggested else anchor,
+        )
 
 
 class SuggestionSource(Source):
