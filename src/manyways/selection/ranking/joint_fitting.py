@@ -19,7 +19,7 @@ from manyways.selection.ranking.joint import Inputs, JointModel, Layers, differe
 from manyways.selection.ranking.scaling import Scale
 
 _PROMPTS_PER_STEP = 4
-_RATE, _DECAY, _LONGEST_GRADIENT = 0.002, 0.1, 4.0
+_RATE, _DECAY, _LONGEST_GRADIENT = 0.005, 0.5, 4.0
 _FEATURES_DROPPED = 0.2
 _HEAD_OF_LIST = 20
 _SHARE_LOSS = 0.3
