@@ -20,6 +20,12 @@ marks:
     Lisbon: 리스본
     Chicago: 시카고
     Canada: 캐나다
+    Martha: 마사|마르타
+    Alexander: 알렉산더|알렉산드르
+    John: 존
+    Victoria: 빅토리아
+    Thomas: 토마스|토머스
+    Berlin: 베를린
   hu:
     not: \b(nem|ne|se|sem|nincs\w*|sincs\w*|soha\w*|sose\w*|senki\w*|semmi\w*)\b
     "2": két|kett|2
@@ -36,6 +42,11 @@ marks:
     Peter: p[eé]ter
     Anna: ann[aá]
     Chicago: chicag
+    Martha: m[aá]rth?[aá]
+    Alexander: alexander|sándor
+    John: john|jános
+    Victoria: vi[ck]t[oó]ri
+    Thomas: thomas|tamás
   pt:
     not: \b(não|nunca|nem|nenhuma?|nada|ninguém|jamais|sem)\b
     "2": dois|duas|2
@@ -50,6 +61,12 @@ marks:
     Sarah: sara
     Peter: peter|pedro
     Anna: \bann?a\b
+    Martha: marth?a
+    Alexander: alexand(er|re)
+    John: john|joão
+    Victoria: vic?t[oó]ria
+    Thomas: th?om[aá]s
+    Berlin: berli[mn]
   vi:
     not: không|chẳng|chưa|đừng|chả\b
     "2": \bhai\b|2
@@ -87,6 +104,12 @@ sentences:
   - [They moved to Lisbon last year. | Lisbon, 그들은 작년에 리스본으로 이사했어요., Tavaly Lisszabonba költöztek., Eles se mudaram para Lisboa no ano passado., Họ đã chuyển đến Lisbon năm ngoái.]
   - [My aunt lives in Chicago. | Chicago, 제 이모는 시카고에 살아요., A nagynéném Chicagóban él., Minha tia mora em Chicago., Dì tôi sống ở Chicago.]
   - [We are not from Canada. | Canada not, 우리는 캐나다 출신이 아닙니다., Nem Kanadából jöttünk., Nós não somos do Canadá., Chúng tôi không đến từ Canada.]
+  - [I gave the keys to Martha. | Martha, 나는 마사에게 열쇠를 줬어., Odaadtam a kulcsokat Marthának., Eu dei as chaves para a Martha., Tôi đã đưa chìa khóa cho Martha.]
+  - [My neighbour is called Alexander. | Alexander, 제 이웃의 이름은 알렉산더예요., A szomszédomat Alexandernek hívják., Meu vizinho se chama Alexander., Hàng xóm của tôi tên là Alexander.]
+  - [We are waiting for John. | John, 우리는 존을 기다리고 있어요., Johnra várunk., Nós estamos esperando o John., Chúng tôi đang đợi John.]
+  - [Victoria plays the violin. | Victoria, 빅토리아는 바이올린을 연주해요., Victoria hegedül., Victoria toca violino., Victoria chơi vĩ cầm.]
+  - [I am having lunch with Thomas. | Thomas, 저는 토마스와 점심을 먹고 있어요., Thomasszal ebédelek., Eu estou almoçando com o Thomas., Tôi đang ăn trưa với Thomas.]
+  - [Her train goes to Berlin. | Berlin, 그녀의 기차는 베를린으로 가요., A vonata Berlinbe megy., O trem dela vai para Berlim., Tàu của cô ấy đi đến Berlin.]
 # A prompt, then for each language its translation and what marks a wrong tense or sentence type.
 frames:
   - - It is raining.

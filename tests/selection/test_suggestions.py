@@ -63,6 +63,13 @@ def test_a_source_that_does_not_help_is_left_out():
     assert "did not help" in progress.warnings[0]
 
 
+def test_a_source_whose_training_replies_were_all_dropped_may_still_reply():
+    learned = learn(GOLD, SETTINGS, replies={each.id: reply(each) | {"poor": ["qqq www"]} for each in GOLD})
+    assert learned.assisted
+    (chosen,) = choose(learned, [Request(first_answer(NEW[1]), reply(NEW[1], "poor"))])
+    assert "ka miao plonas." in chosen.texts
+
+
 def test_a_reply_that_agrees_only_with_another_does_not_stop_the_learning():
     def unlike_the_anchor(each):
         return dict.fromkeys(("one", "other"), (f"{synonym(each)}as",))

@@ -22,7 +22,7 @@ Layers = Mapping[str, Array]
 """A layer's name -> its weights, with the biases as the last row."""
 
 _WIDTH = 48
-_HEAD_OF_LIST = 5
+_TYPICAL_PLACES = 5
 
 
 class Inputs(NamedTuple):
@@ -38,7 +38,7 @@ class Inputs(NamedTuple):
     @classmethod
     def of(cls, lattice: Lattice, scales: Sequence[Scale]) -> "Inputs":
         words, pairs, candidates = map(Scale.apply, scales, lattice.features)
-        masses = (lattice.word_chances + 1e-6, 1 / (_HEAD_OF_LIST + np.arange(len(candidates), dtype=np.float32)))
+        masses = (lattice.word_chances + 1e-6, 1 / (_TYPICAL_PLACES + np.arange(len(candidates), dtype=np.float32)))
         return cls(words, pairs, candidates, lattice.pair_ends, lattice.holds, *(each / each.sum() for each in masses))
 
 

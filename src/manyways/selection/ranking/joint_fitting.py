@@ -19,7 +19,7 @@ from manyways.selection.ranking.joint import Inputs, JointModel, Layers, differe
 from manyways.selection.ranking.scaling import Scale
 
 _PROMPTS_PER_STEP = 4
-_RATE, _DECAY, _LONGEST_GRADIENT = 0.005, 0.5, 4.0
+_RATE, _WEIGHT_DECAY, _LONGEST_GRADIENT = 0.005, 0.5, 4.0
 _FEATURES_DROPPED = 0.2
 _HEAD_OF_LIST = 20
 _SHARE_LOSS = 0.3
@@ -76,7 +76,7 @@ def _fit_layers(prompts: Sequence[tuple[Inputs, Lesson]], epochs: int, random: n
     parameters = [each.requires_grad_() for each in layers.values()]
     order = np.concatenate([random.permutation(len(prompts)) for _ in range(epochs)])
     steps = np.array_split(order, -(-len(order) // _PROMPTS_PER_STEP))
-    optimizer = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
+    optimizer = torch.optim.AdamW(parameters, weight_decay=_WEIGHT_DECAY, fused=True)
     for number, step in enumerate(steps, 1):
         optimizer.param_groups[0]["lr"] = _RATE * np.interp(number / (len(steps) + 1), (0, 0.1, 1), (0, 1, 0))
         optimizer.zero_grad()

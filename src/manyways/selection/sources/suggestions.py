@@ -31,8 +31,10 @@ class SuggestionAdvice(Advice):
         case, lang = self.evidence.case, self.evidence.statistics.lang
         self._replies = {name: SpelledOut.read(patterns, lang, _SPELLINGS) for name, patterns in case.replies.items()}
         self._sources = list(records)
+        # A source has no record if all of its training replies were dropped.
         self._describers = {
-            name: ReplyDescriber(reply, records[name], self.evidence) for name, reply in self._replies.items()
+            name: ReplyDescriber(reply, records.get(name, TrackRecord()), self.evidence)
+            for name, reply in self._replies.items()
         }
         suggested = {word for reply in self._replies.values() for word in reply.words}
         self._habits = HabitDescriber(suggested, offered, self.evidence)
