@@ -80,7 +80,7 @@ def test_every_anchor_of_a_partial_list_is_kept_and_used(selector):
     certain = {answer.text for answer in chosen.answers if answer.probability == 1}
     assert certain == {text.lower() for text in prompt.texts}
     (chosen,) = choose(selector, [prompt.with_texts(prompt.texts[:2])])
-    assert {"ka barko plonas.", "ka barko vimas."} <= set(chosen.texts)
+    assert {"ka barko plonas.", "ka barko vimamo."} <= set(chosen.texts)
 
 
 def test_odd_prompts_keep_their_places(selector):
