@@ -22,12 +22,13 @@ class Lattice(NamedTuple):
     pairs_in_pool: Index
 
 
-def lattice_of(fragments: Fragments, word_scores: Columns, shortlist: Shortlist) -> Lattice:
+def lattice_of(
+    fragments: Fragments, word_features: Columns, word_scores: Columns, pair_features: Columns, shortlist: Shortlist
+) -> Lattice:
     index = fragments.pair_index[shortlist.places]
     pairs, columns = np.unique(index[index >= 0], return_inverse=True)
     words, ends = np.unique(fragments.pair_ends[pairs], return_inverse=True)
     holds = np.zeros((len(index), len(pairs)), bool)
     holds[np.nonzero(index >= 0)[0], columns] = True
-    word_features, pair_features = fragments.word_features(), fragments.pair_features(word_scores)
     features = (word_features.rows(words), pair_features.rows(pairs), shortlist.features)
     return Lattice(features, ends.reshape(-1, 2), holds, word_scores["chance"][words], words, pairs)

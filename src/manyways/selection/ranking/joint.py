@@ -89,7 +89,7 @@ class JointModel:
     scales: tuple[Scale, ...]
     folds: tuple[Layers, ...]
     blend: Blend
-    """How far to follow it where it differs from the trees. With few training sets, that is hardly at all."""
+    """How far to follow it where it differs from the trees."""
 
     def correct(self, ranking: Ranking, lattice: Lattice) -> Ranking:
         return self.blend.apply(differences(self.folds, Inputs.of(lattice, self.scales), ranking), ranking)

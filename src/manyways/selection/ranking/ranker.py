@@ -40,11 +40,15 @@ class Ranker:
 
     def rank(self, panel: Panel, settings: SelectionSettings) -> Ranking:
         fragments = _pool(panel, self.edits, settings)
-        word_scores = self.words.expect(fragments.word_features())
-        pair_scores = self.pairs.expect(fragments.pair_features(word_scores))
+        word_features = fragments.word_features()
+        word_scores = self.words.expect(word_features)
+        pair_features = fragments.pair_features(word_scores)
+        pair_scores = self.pairs.expect(pair_features)
         listed = describe_candidates(fragments, word_scores, pair_scores, panel, settings.shortlist)
         ranking = Ranking(listed.candidates, *self.candidates.predict(listed.features))
-        return self.joint.correct(ranking, lattice_of(fragments, word_scores, listed)) if self.joint else ranking
+        if not self.joint:
+            return ranking
+        return self.joint.correct(ranking, lattice_of(fragments, word_features, word_scores, pair_features, listed))
 
     def levels(self) -> dict[str, Trees]:
         scorers = {"words": self.words, "pairs": self.pairs, "candidates": self.candidates}
@@ -77,8 +81,10 @@ def fit_ranker(
     edits = Trees.fit(for_each("trying edits", lambda n: _edit_rows(panel_for(n))), settings.trees, leaves=31)
     pools = for_each("building pools", lambda n: _pool(panel_for(n), edits, settings))
     shares = [pool.shares(example.answers) for pool, example in zip(pools, examples, strict=True)]
-    words, word_scores = fit_level([pool.word_features() for pool in pools], [own for own, _ in shares])
-    pairs, pair_scores = fit_level(list(map(Fragments.pair_features, pools, word_scores)), [own for _, own in shares])
+    word_features = [pool.word_features() for pool in pools]
+    words, word_scores = fit_level(word_features, [own for own, _ in shares])
+    pair_features = list(map(Fragments.pair_features, pools, word_scores))
+    pairs, pair_scores = fit_level(pair_features, [own for _, own in shares])
 
     lists = for_each(
         "ranking",
@@ -93,7 +99,7 @@ def fit_ranker(
     if settings.joint_epochs:
         from manyways.selection.ranking.joint_fitting import fit_joint, lesson_of
 
-        lattices = map(lattice_of, pools, word_scores, lists)
+        lattices = map(lattice_of, pools, word_features, word_scores, pair_features, lists)
         lessons = list(map(lesson_of, examples, lattices, shares, rankings))
         joint, rankings = fit_joint(lessons, settings.joint_epochs, progress)
     return Ranker(edits, words, pairs, candidates, joint), rankings, reach
