@@ -36,7 +36,7 @@ from manyways.suggestions.replies import read_replies
 
 BIN_EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 LIST_LENGTHS = (8, 16, 24, 32, 48, 64, 100, 150, 250, 400)
-PARTS = ("alone", "lean", "joint", "plain", "inputs", "sources", "sizes", "poor")
+PARTS = ("alone", "lean", "corrections", "plain", "inputs", "sources", "sizes", "poor")
 
 
 class Study:
@@ -95,12 +95,13 @@ class Study:
         for lean in (-1, 1):
             self.row(f"`lean` {lean:+}", [self.selector.cut(*found, lean, True) for found in self.ranked])
 
-    def joint(self):
-        def trees_alone(judge):
-            return judge and replace(judge, ranker=replace(judge.ranker, joint=None))
+    def corrections(self):
+        def without(judge, models):
+            return judge and replace(judge, ranker=replace(judge.ranker, **dict.fromkeys(models)))
 
-        judges = {name: trees_alone(getattr(self.selector, name)) for name in ("plain", "assisted")}
-        self.add("Without the joint model", replace(self.selector, **judges))
+        for title, models in (("the joint model", ["joint"]), ("it and the chain", ["joint", "chain"])):
+            judges = {name: without(getattr(self.selector, name), models) for name in ("plain", "assisted")}
+            self.add(f"Without {title}", replace(self.selector, **judges))
 
     def inputs(self):
         for source in self.selector.suggestion_sources:
@@ -180,7 +181,7 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         study = Study(arguments.model, arguments.data, Path(work))
-        suited = PARTS if study.replies else ("lean", "joint", "sources", "sizes")
+        suited = PARTS if study.replies else ("lean", "corrections", "sources", "sizes")
         for part in suited if arguments.parts is None else arguments.parts:
             getattr(study, part)()
     claimed, found, counts = study.calibration()

@@ -10,7 +10,8 @@ from rig.recorder import Recorder
 from manyways.selection.cases import Ranking
 from manyways.selection.features.columns import Columns
 from manyways.selection.features.lattice import Lattice
-from manyways.selection.ranking.joint_fitting import Lesson, fit_joint
+from manyways.selection.ranking.joint_fitting import fit_joint
+from manyways.selection.ranking.lessons import Lesson
 from manyways.selection.ranking.scaling import Scale
 from manyways.selection.storage import load_selector, save_selector
 
@@ -68,15 +69,22 @@ def test_a_scale_keeps_the_order_bounds_the_tails_and_flags_what_is_missing():
     assert scale.apply(Columns.of(count=[500**4]))[0, 1:].tolist() == [0, 1]
 
 
-def test_a_selector_of_trees_alone_opens_from_format_2(tmp_path):
+def test_no_epochs_leave_the_rest_of_the_ranker_as_it_is():
     with_joint, alone = learn(), learn(settings=SETTINGS.model_copy(update={"joint_epochs": 0}))
     prompts = list(map(first_answer, NEW))
     assert choose(alone, prompts) != choose(with_joint, prompts)
     assert replace(with_joint.plain.ranker, joint=None) == alone.plain.ranker
 
-    save_selector(alone, tmp_path)
+
+@pytest.mark.parametrize(("version", "lacking"), [(2, ["chain", "joint"]), (3, ["chain"])])
+def test_a_selector_opens_from_a_format_with_fewer_models(tmp_path, version, lacking):
+    whole = learn()
+    old = replace(whole, plain=replace(whole.plain, ranker=replace(whole.plain.ranker, **dict.fromkeys(lacking))))
+    save_selector(old, tmp_path)
     card, trees = tmp_path / "selector.json", tmp_path / "trees.json.gz"
-    levels = json.loads(gzip.decompress(trees.read_bytes()))["plain"]["levels"]
-    trees.write_bytes(gzip.compress(json.dumps({"plain": levels}).encode()))
-    card.write_text(json.dumps(json.loads(card.read_text()) | {"format_version": 2}))
-    assert choose(load_selector(tmp_path), prompts) == choose(alone, prompts)
+    ranker = json.loads(gzip.decompress(trees.read_bytes()))["plain"]
+    del ranker["chain"]
+    trees.write_bytes(gzip.compress(json.dumps({"plain": ranker["levels"] if version == 2 else ranker}).encode()))
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"format_version": version}))
+    prompts = list(map(first_answer, NEW))
+    assert choose(load_selector(tmp_path), prompts) == choose(old, prompts) != choose(whole, prompts)

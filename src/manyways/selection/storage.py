@@ -15,6 +15,7 @@ from manyways.files import read_json, write_json
 from manyways.selection.meaning.guards import ALWAYS_GUARDED, Guards
 from manyways.selection.meaning.markers import Markers
 from manyways.selection.ranking.boosting import Trees
+from manyways.selection.ranking.chain import Chain
 from manyways.selection.ranking.correction import Blend
 from manyways.selection.ranking.joint import JointModel
 from manyways.selection.ranking.ranker import Ranker
@@ -61,6 +62,26 @@ class _StoredTrees(_Schema):
     features: tuple[str, ...]
     boosters: tuple[str, ...]
 
+    @classmethod
+    def of(cls, trees: Trees) -> "_StoredTrees":
+        return cls(features=trees.features, boosters=trees.boosters)
+
+    def restored(self) -> Trees:
+        return Trees(self.features, self.boosters)
+
+
+class _StoredChain(_Schema):
+    pairs: _StoredTrees
+    candidates: _StoredTrees
+    blend: Blend
+
+    @classmethod
+    def of(cls, chain: Chain) -> "_StoredChain":
+        return cls(pairs=_StoredTrees.of(chain.pairs), candidates=_StoredTrees.of(chain.candidates), blend=chain.blend)
+
+    def restored(self) -> Chain:
+        return Chain(self.pairs.restored(), self.candidates.restored(), self.blend)
+
 
 class _StoredJoint(_Schema):
     scales: tuple[Scale, ...]
@@ -79,16 +100,23 @@ class _StoredJoint(_Schema):
 
 class _StoredRanker(_Schema):
     levels: dict[str, _StoredTrees]
+    chain: _StoredChain | None
     joint: _StoredJoint | None = None
 
     @classmethod
     def of(cls, ranker: Ranker) -> "_StoredRanker":
-        levels = {name: _StoredTrees(features=t.features, boosters=t.boosters) for name, t in ranker.levels().items()}
-        return cls(levels=levels, joint=_StoredJoint.of(ranker.joint) if ranker.joint else None)
+        return cls(
+            levels={name: _StoredTrees.of(trees) for name, trees in ranker.levels().items()},
+            chain=_StoredChain.of(ranker.chain) if ranker.chain else None,
+            joint=_StoredJoint.of(ranker.joint) if ranker.joint else None,
+        )
 
     def restored(self) -> Ranker:
-        levels = {name: Trees(each.features, each.boosters) for name, each in self.levels.items()}
-        return Ranker.from_levels(levels, self.joint.restored() if self.joint else None)
+        return Ranker.from_levels(
+            {name: each.restored() for name, each in self.levels.items()},
+            self.chain.restored() if self.chain else None,
+            self.joint.restored() if self.joint else None,
+        )
 
 
 class _StoredSelector(_Schema):
@@ -130,7 +158,12 @@ def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"trees": {name: {"levels": levels} for name, levels in old["trees"].items()}}
 
 
-_FORMAT = StoredFormat(_StoredSelector, [_from_version_1, _from_version_2])
+def _from_version_3(old: dict[str, Any]) -> dict[str, Any]:
+    """Its rankers had no chain."""
+    return old | {"trees": {name: ranker | {"chain": None} for name, ranker in old["trees"].items()}}
+
+
+_FORMAT = StoredFormat(_StoredSelector, [_from_version_1, _from_version_2, _from_version_3])
 
 
 def save_selector(selector: Selector, folder: Path) -> None:

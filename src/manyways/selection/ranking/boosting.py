@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from manyways.selection.cases import Floats
 from manyways.selection.features.columns import Columns
@@ -21,6 +22,14 @@ class TrainingRows(NamedTuple):
     features: Columns
     labels: Floats
     weights: Floats
+
+
+def rows_among(own: int, features: Columns, labels: ArrayLike, weights: ArrayLike) -> TrainingRows:
+    """Those that have a weight. The first always takes part, with next to none, so that no fold is empty."""
+    floored = np.array(weights, np.float32)
+    floored[0] = max(floored[0], 1e-3)
+    used = np.flatnonzero(floored)
+    return TrainingRows(own, features.rows(used), np.asarray(labels, np.float32)[used], floored[used])
 
 
 @dataclass(frozen=True)
@@ -86,14 +95,8 @@ class Scorer:
     @classmethod
     def fit(cls, prompts: Sequence[TrainingRows], rounds: int) -> "Scorer":
         """Labels are shares, below 0 for what is not accepted. Weights say how far a row teaches acceptance."""
-        acceptance, share = [], []
-        for own, features, true, weights in prompts:
-            accepted, used = true >= 0, np.flatnonzero(weights)
-            acceptance.append(TrainingRows(own, features.rows(used), accepted[used].astype(np.float32), weights[used]))
-            # The first row always takes part, with next to no weight, so that no fold is empty.
-            used = np.flatnonzero(accepted | (np.arange(len(true)) == 0))
-            weights = np.where(accepted[used], 1, np.float32(1e-3))
-            share.append(TrainingRows(own, features.rows(used), true[used].clip(1e-6, 1), weights))
+        acceptance = [rows_among(own, features, true >= 0, weights) for own, features, true, weights in prompts]
+        share = [rows_among(own, features, true.clip(1e-6, 1), true >= 0) for own, features, true, _ in prompts]
         return cls(Trees.fit(acceptance, rounds, leaves=24), Trees.fit(share, rounds * 2 // 3 + 1, leaves=16))
 
     def predict(self, features: Columns, own: int | None = None) -> tuple[Floats, Floats]:

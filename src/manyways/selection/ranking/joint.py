@@ -89,14 +89,14 @@ class JointModel:
     scales: tuple[Scale, ...]
     folds: tuple[Layers, ...]
     blend: Blend
-    """How far to follow it where it differs from the trees."""
+    """How far to follow it where it differs from the trees and their chain."""
 
     def correct(self, ranking: Ranking, lattice: Lattice) -> Ranking:
         return self.blend.apply(differences(self.folds, Inputs.of(lattice, self.scales), ranking), ranking)
 
 
 def differences(folds: Sequence[Layers], inputs: Inputs, ranking: Ranking, own: int | None = None) -> Floats:
-    """From the trees' log-odds. For a training prompt, the fold that did not see it speaks."""
+    """From the ranking's log-odds. For a training prompt, the fold that did not see it speaks."""
     odds = np.mean([forward(each, inputs)[-1] for each in (folds if own is None else [folds[own % FOLDS]])], axis=0)
     result: Floats = odds - log_odds(np.column_stack([ranking.probability, ranking.weight]))
     return result

@@ -1,7 +1,6 @@
 """Fitting the joint model, in the same folds as the trees."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,38 +9,19 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from manyways.pools import map_in_torch_threads
 from manyways.progress import Progress
-from manyways.selection.cases import Case, Floats, Ranking
+from manyways.selection.cases import Floats, Ranking
 from manyways.selection.features.columns import Columns
-from manyways.selection.features.lattice import Lattice
 from manyways.selection.ranking.boosting import FOLDS
 from manyways.selection.ranking.correction import Blend
 from manyways.selection.ranking.joint import Inputs, JointModel, Layers, differences, forward, layer_shapes
+from manyways.selection.ranking.lessons import Lesson
 from manyways.selection.ranking.scaling import Scale
 
 _PROMPTS_PER_STEP = 4
 _RATE, _WEIGHT_DECAY, _LONGEST_GRADIENT = 0.005, 0.5, 4.0
 _FEATURES_DROPPED = 0.2
-_HEAD_OF_LIST = 20
 _SHARE_LOSS = 0.3
 _USUAL_SHARE_ODDS = -5
-
-
-class Lesson(NamedTuple):
-    own: int
-    lattice: Lattice
-    shares: tuple[Floats, Floats, Floats]
-    """The true ones of the lattice's words, pairs and candidates, below 0 for what is not accepted."""
-    emphasis: Floats
-    """How far each candidate teaches acceptance."""
-    ranking: Ranking
-    """By trees that never saw the prompt."""
-
-
-def lesson_of(example: Case, lattice: Lattice, pool_shares: tuple[Floats, Floats], ranking: Ranking) -> Lesson:
-    words, pairs = pool_shares
-    shares = (words[lattice.words_in_pool], pairs[lattice.pairs_in_pool], example.true_weights(ranking.candidates))
-    by_place = _HEAD_OF_LIST / (_HEAD_OF_LIST + np.arange(len(ranking.candidates)))
-    return Lesson(example.own or 0, lattice, shares, example.emphasis(ranking.candidates, by_place), ranking)
 
 
 def fit_joint(lessons: Sequence[Lesson], epochs: int, progress: Progress) -> tuple[JointModel, list[Ranking]]:

@@ -1,4 +1,4 @@
-"""The stack of models: trees for edits, words, pairs of words and whole candidates, and then the joint model."""
+"""The stack of models: trees for edits, words, pairs and whole candidates, then the chain and the joint model."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ from manyways.selection.features.lattice import lattice_of
 from manyways.selection.features.panel import Panel
 from manyways.selection.forks import map_in_forks
 from manyways.selection.ranking.boosting import Scorer, TrainingRows, Trees
+from manyways.selection.ranking.chain import Chain, fit_chain
 from manyways.selection.ranking.joint import JointModel
+from manyways.selection.ranking.lessons import lesson_of
 from manyways.selection.ranking.pool import build_pool
 from manyways.selection.sentences.words import Words
 from manyways.selection.settings import SelectionSettings
@@ -36,6 +38,7 @@ class Ranker:
     words: Scorer
     pairs: Scorer
     candidates: Scorer
+    chain: Chain | None = None
     joint: JointModel | None = None
 
     def rank(self, panel: Panel, settings: SelectionSettings) -> Ranking:
@@ -46,9 +49,11 @@ class Ranker:
         pair_scores = self.pairs.expect(pair_features)
         listed = describe_candidates(fragments, word_scores, pair_scores, panel, settings.shortlist)
         ranking = Ranking(listed.candidates, *self.candidates.predict(listed.features))
-        if not self.joint:
-            return ranking
-        return self.joint.correct(ranking, lattice_of(fragments, word_features, word_scores, pair_features, listed))
+        if correctors := [each for each in (self.chain, self.joint) if each]:
+            lattice = lattice_of(fragments, word_features, word_scores, pair_features, listed)
+            for each in correctors:
+                ranking = each.correct(ranking, lattice)
+        return ranking
 
     def levels(self) -> dict[str, Trees]:
         scorers = {"words": self.words, "pairs": self.pairs, "candidates": self.candidates}
@@ -56,9 +61,9 @@ class Ranker:
         return {"edits": self.edits} | {name: scorer.acceptance for name, scorer in scorers.items()} | shares
 
     @classmethod
-    def from_levels(cls, trees: dict[str, Trees], joint: JointModel | None) -> "Ranker":
+    def from_levels(cls, trees: dict[str, Trees], chain: Chain | None, joint: JointModel | None) -> "Ranker":
         words, pairs, candidates = (Scorer(trees[n], trees[f"{n}_share"]) for n in ("words", "pairs", "candidates"))
-        return cls(trees["edits"], words, pairs, candidates, joint)
+        return cls(trees["edits"], words, pairs, candidates, chain, joint)
 
 
 def fit_ranker(
@@ -95,14 +100,16 @@ def fit_ranker(
     rankings = [Ranking(listed, *candidates.predict(f, own)) for (listed, f, _), own in zip(lists, owns, strict=True)]
     reach = _reach("pool", [pool.candidates for pool in pools], examples)
     reach |= _reach("shortlist", [listed.candidates for listed in lists], examples)
+    lattices = map(lattice_of, pools, word_features, word_scores, pair_features, lists)
+    lessons = list(map(lesson_of, examples, lattices, shares, rankings))
+    chain, rankings = fit_chain(lessons, settings.trees)
     joint = None
     if settings.joint_epochs:
-        from manyways.selection.ranking.joint_fitting import fit_joint, lesson_of
+        from manyways.selection.ranking.joint_fitting import fit_joint
 
-        lattices = map(lattice_of, pools, word_features, word_scores, pair_features, lists)
-        lessons = list(map(lesson_of, examples, lattices, shares, rankings))
+        lessons = [each._replace(ranking=ranking) for each, ranking in zip(lessons, rankings, strict=True)]
         joint, rankings = fit_joint(lessons, settings.joint_epochs, progress)
-    return Ranker(edits, words, pairs, candidates, joint), rankings, reach
+    return Ranker(edits, words, pairs, candidates, chain, joint), rankings, reach
 
 
 def _pool(panel: Panel, edits: Trees, settings: SelectionSettings) -> Fragments:
