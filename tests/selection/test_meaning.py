@@ -108,6 +108,16 @@ def test_a_word_that_parallel_text_ties_to_a_name_does_not_stand_for_it():
     assert Guards(Markers({})).inspect(candidates, evidence, set())["lost_name"].tolist() == [True, False]
 
 
+@pytest.mark.parametrize("prompt", ["She watches TV.", "she watches tv."])
+def test_an_abbreviation_may_be_spelled_out_but_not_dropped(prompt):
+    text = [(to_words(f"tv {n}", "en"), to_words(f"televisão {n}", "pt")) for n in range(30)]
+    gold = [AnswerSet(str(number), f"filler {number}").with_texts([f"filler{number}"]) for number in range(3)]
+    counted = count_statistics(gold, [], text, "en", "pt", respacing=False)[0]
+    evidence = Evidence(counted, counted.reader.read(AnswerSet("9", prompt).with_texts(["Ela assiste TV."])))
+    candidates = [to_words(each, "pt") for each in ("ela assiste televisão", "ela assiste")]
+    assert Guards(Markers({})).inspect(candidates, evidence, set())["lost_name"].tolist() == [False, True]
+
+
 @pytest.mark.parametrize(("sets", "is_lost"), [(1, True), (2, False)])
 def test_another_form_of_a_name_passes_once_two_of_the_courses_sets_accept_it(sets, is_lost):
     gold = [AnswerSet(f"f{n}", f"filler {n}").with_texts([f"filler{n}"]) for n in range(3)]

@@ -38,12 +38,19 @@ class Name:
         # Parallel text swaps one name for another, and ties `Peter` to `petal`. A course's sets do not, though
         # any one of them may hold its author's whim.
         attested = self.evidence.accepted(word) & self.evidence.course.prompt.get(self.spelled, 0)
-        return self.is_translated or attested.bit_count() > 1
+        return self.is_translated or self.is_abbreviated or attested.bit_count() > 1
 
     @cached_property
     def is_translated(self) -> bool:
         """As `Germany` is by `독일`."""
         return not any(map(self.sounds_like, self.evidence.anchor_words))
+
+    @cached_property
+    def is_abbreviated(self) -> bool:
+        """As `TV` is, which a translation may spell out."""
+        written, capitals = self.evidence.case.written, self.spelled.upper()
+        texts = (text for text in (written.prompt, *written.texts) if not text.isupper())
+        return capitals.isupper() and any(capitals in text for text in texts)
 
     def _only_begins_alike(self, word: str) -> bool:
         """As `Martin` does for `Martha`, where an anchor spells the name out. Its last letter may be inflected."""
