@@ -47,7 +47,7 @@ components:
         joint_epochs:
           defaultValue: -1.0
           description: Passes of the joint model over the training prompts. 0 leaves
-            the ranking to the trees.
+            it out.
           isOptional: true
           parameterType: NUMBER_INTEGER
         lang:
@@ -199,7 +199,7 @@ root:
       joint_epochs:
         defaultValue: -1.0
         description: Passes of the joint model over the training prompts. 0 leaves
-          the ranking to the trees.
+          it out.
         isOptional: true
         parameterType: NUMBER_INTEGER
       lang:

@@ -28,7 +28,7 @@ class SelectionSettings(Settings):
     trees: PositiveInt = 150
     """Trees in each boosted model."""
     joint_epochs: NonNegativeInt = 6
-    """Passes of the joint model over the training prompts. 0 leaves the ranking to the trees."""
+    """Passes of the joint model over the training prompts. 0 leaves it out."""
     max_pairs: PositiveInt = 200_000
     """The most sentence pairs to count words and alignments in, drawn at random."""
     searches: tuple[Search, ...] = (Search(beam=20, min_probability=0.003),)
