@@ -16,7 +16,8 @@ _HOST_ONLY = {"numpy", "__array__", "data_ptr"}
 
 
 def _is_on_gpu(tensor):
-    return getattr(tensor.untyped_storage(), "is_on_gpu", False)
+    """oneDNN's packed weights, which a CPU with AVX-512 uses, have no storage to ask."""
+    return not tensor.is_mkldnn and getattr(tensor.untyped_storage(), "is_on_gpu", False)
 
 
 def _place(result, on_gpu=True):
