@@ -8,7 +8,7 @@ from pathlib import Path
 
 import gguf
 import pytest
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from rig.servers import ROOT, answers, free_ports, serving
 from safetensors.torch import load_file
 
@@ -18,9 +18,9 @@ SERVER = ROOT / ".venv-llama/bin/llama-server"
 
 def write_gguf(path):
     """llama.cpp's package has no converter."""
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*config.json", "tokenizer.json", "model.safetensors"]))
     config, tokenizer, chat = (
-        json.loads((folder / f"{name}.json").read_text()) for name in ("config", "tokenizer", "tokenizer_config")
+        json.loads(Path(hf_hub_download(MODEL, f"{name}.json")).read_text())
+        for name in ("config", "tokenizer", "tokenizer_config")
     )
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     writer = gguf.GGUFWriter(path, "llama")
@@ -42,7 +42,7 @@ def write_gguf(path):
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_chat_template(chat["chat_template"])
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, weights in load_file(folder / "model.safetensors").items():
+    for name, weights in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
         if count := heads.get(name.split(".")[-2]):  # it rotates neighbouring features, not a head's two halves
             weights = weights.unflatten(0, (count, 2, -1)).transpose(1, 2).flatten(0, 2)
         stored = weights.half() if weights.ndim > 1 else weights.float()
