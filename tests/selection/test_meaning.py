@@ -47,6 +47,12 @@ def faults(lang, prompt, anchor, candidate, markers=None):
             "não sei nem ligo",
             "não sei e ligo",
         ),
+        ("lost_negation", "pt", "No parking here.", "Não estacione aqui.", "proibido estacionar", "estacione aqui"),
+        ("lost_negation", "pt", "No parking here.", "Proibido estacionar.", "não estacione", "estacione aqui"),
+        ("lost_negation", "hu", "It isn't visible.", "Nem látható.", "láthatatlan", "hirtelen látható"),
+        ("lost_negation", "hu", "It isn't forbidden.", "Ez nem tilos.", "nem tiltott", "ez tilos"),
+        ("lost_negation", "fr", "It isn't impossible.", "C'est pas impossible.", "pas infaisable", "c'est infaisable"),
+        ("other_polarity", "pt", "It is impossible.", "É impossível.", "não é possível", "não é impossível"),
         ("other_polarity", "hu", "I see it.", "Látom.", "én látom", "nem látom"),
         ("lost_number", "ko", "I need three cups.", "컵 세 개가 필요해요.", "컵 3개가 필요해", "컵 네 개가 필요해요"),
         ("lost_number", "ko", "Four are waiting.", "네 명이 기다려요.", "4명이 기다려", "사 밖에서 기다려요"),
@@ -61,6 +67,7 @@ def faults(lang, prompt, anchor, candidate, markers=None):
             "anh ấy 22 tuổi",
             "anh ấy hai mươi tuổi",
         ),
+        ("lost_number", "pt", "Come at six twenty.", "Venha às seis e vinte.", "venha às 6:20", "venha às 6:40"),
         ("lost_number", "hu", "Come at 3 pm.", "Gyere 15 órakor.", "gyere háromkor", "gyere órakor"),
         ("lost_number", "ja", "Three dogs came.", "犬が三匹来た。", "犬が３匹来た", "犬が来た"),
         ("lost_name", "ko", "Sarah likes tea.", "사라는 차를 좋아해요.", "사라가 차를 좋아해", "차를 좋아해요"),
@@ -126,6 +133,19 @@ def test_another_form_of_a_name_passes_once_two_of_the_courses_sets_accept_it(se
     evidence = Evidence(counted, counted.reader.read(AnswerSet("9", "I met John.").with_texts(["Encontrei o John."])))
     found = Guards(Markers({})).inspect([to_words("encontrei o joão", "pt")], evidence, set())
     assert found["lost_name"].tolist() == [is_lost]
+
+
+def test_another_form_of_a_name_passes_where_a_reply_puts_it_in_the_names_place():
+    counted = statistics("pt")
+    evidence = Evidence(counted, counted.reader.read(AnswerSet("9", "I met Peter.").with_texts(["Encontrei o Peter."])))
+    replies = ("encontrei o peter", "encontrei o pedro", "encontrei o carlos", "o padre veio")
+    candidates = [to_words(each, "pt") for each in ("eu vi o pedro", *replies[2:])]
+
+    def lost(suggested):
+        return Guards(Markers({})).inspect(candidates, evidence, suggested)["lost_name"].tolist()
+
+    assert lost([to_words(each, "pt") for each in replies]) == [False, True, True]
+    assert lost([]) == [True, True, True]
 
 
 def test_tense_and_negation_are_learned_from_parallel_text_in_any_language():

@@ -42,6 +42,8 @@ class Language:
 
     Without one, the ranker learns them from parallel text.
     """
+    denial: str = ""
+    """A regular expression for words that hold a negation inside them, as `impossible` and `forbidden` do."""
     marks_sentence_ends: bool = True
     capitalizes_nouns: bool = False
     is_widespread: bool = False
@@ -102,7 +104,7 @@ _NEGATIONS = {
     "ja": r"な[いかくけし]|無[いかくし]|ません"
     r"|[かがさたなばまらわせれ]ず|[るくすむう]な$|嫌|だめ|駄目|ダメ",
     "hu": r"\b(?:nem|ne|sem|se|nincs\w*|sincs\w*|soha\w*|sose\w*|sehol"
-    r"|senki\w*|semmi\w*|nélkül\w*|mégse\w*|dehogy\w*|nemcsak|tilos)\b",
+    r"|senki\w*|semmi\w*|nélkül\w*|mégse\w*|dehogy\w*|nemcsak)\b",
     "pt": r"\b(?:não|nunca|nem|nenhuma?|nada|ninguém|jamais|sem|tampouco)\b",
     "vi": r"\b(?:không|chẳng|chưa|đừng|chả|chớ)\b",
     "es": r"\b(?:no|nunca|ni|ning[uú]n[oa]?|nada|nadie|jamás|sin|tampoco)\b",
@@ -113,6 +115,14 @@ _NEGATIONS = {
     "zh": r"[不没沒别別无無未]",
     "th": r"ไม่|อย่า(?!ง)|ห้าม|เปล่า",
     "ar": r"\b[وف]?(?:لا|لم|لن|ليس\w*|لست\w*|غير|بدون)\b",
+}
+_DENIALS = {
+    "hu": r"\b(?!hirtelen|egyetlen|véletlen)(?:tilos|\w{3,}(?:talan|telen|atlan|etlen)\w*)\b",
+    "pt": r"\b(?:proibid[oa]s?|desnecessári[oa]s?|incapaz(?:es)?|i[mn]\w+ve(?:l|is))\b",
+    "es": r"\b(?:prohibid[oa]s?|innecesari[oa]s?|incapa(?:z|ces)|i[mn]\w+bles?)\b",
+    "fr": r"\b(?:interdite?s?|inutiles?|i[mn]\w+bles?)\b",
+    "it": r"\b(?:vietat[aeio]|inutil[ei]|incapac[ei]|i[mn]\w+bil[ei])\b",
+    "de": r"\b(?:verboten|unmöglich|unnötig|unfähig|un\w+bar)\b",
 }
 
 # A row is for languages, or for all languages whose usual script it names. Later rows overrule earlier ones.
@@ -165,6 +175,7 @@ _TABLE: tuple[tuple[str, dict[str, Any]], ...] = (
     ("awa bho mai", {"lookalikes": ("hi", "bh")}),
     ("ckb", {"lookalikes": ("ku",)}),
     *((code, {"negation": pattern}) for code, pattern in _NEGATIONS.items()),
+    *((code, {"denial": pattern}) for code, pattern in _DENIALS.items()),
 )
 
 

@@ -56,6 +56,11 @@ def count_negations(key: str, lang: str) -> int | None:
     return len(re.findall(pattern, key)) if pattern else None
 
 
+def count_denials(key: str, lang: str) -> int:
+    pattern = language(lang).denial
+    return len(re.findall(pattern, key)) if pattern else 0
+
+
 def negations_of_prompt(prompt: str, lang: str) -> int | None:
     """A question tag, as in `isn't it?`, denies nothing."""
     return count_negations(match_key(_TAG.sub("", prompt)), lang)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manyways.selection.cases import Case, Ranking
-from manyways.selection.meaning.frames import count_negations, frame_of, negations_of_prompt
+from manyways.selection.meaning.frames import count_denials, count_negations, frame_of, negations_of_prompt
 from manyways.selection.meaning.markers import Markers
 from manyways.selection.meaning.names import find_names
 from manyways.selection.meaning.numbers import numbers_in, numbers_in_digits, numbers_in_prompt, numbers_in_words
@@ -42,7 +42,7 @@ class Guards:
     def inspect(self, candidates: Sequence[Words], evidence: Evidence, suggested: Collection[Words]) -> Findings:
         """A `suggested` answer is better evidence than our guess at a tense, but may not lose what must be kept."""
         findings: Findings = {}
-        for fault, test in _tests(evidence, self.markers, set().union(*suggested)):
+        for fault, test in _tests(evidence, self.markers, suggested):
             spared = {*evidence.case.anchors, *(() if fault in ALWAYS_GUARDED else suggested)}
             found = np.array([words not in spared and test(words) for words in candidates])
             findings[fault] = found | findings.get(fault, False)
@@ -68,14 +68,14 @@ def fit_guards(
     return Guards(markers, tuple(fault for fault in _FACTORS if fault in ALWAYS_GUARDED or f1(fault) >= least))
 
 
-def _tests(evidence: Evidence, markers: Markers, proposed: set[str]) -> Iterator[tuple[str, Test]]:
+def _tests(evidence: Evidence, markers: Markers, suggested: Collection[Words]) -> Iterator[tuple[str, Test]]:
     """Only what the prompt and every anchor agree on is guarded, since a machine's anchor may be wrong."""
     yield from _negation_tests(evidence, markers)
     yield from _number_tests(evidence)
     for name in find_names(evidence):
-        yield "lost_name", _lacks(name.is_rendered_by)
+        yield "lost_name", _lacks(name.with_forms_in(suggested).is_rendered_by)
     yield from _frame_tests(evidence, markers)
-    yield from _evidence_tests(evidence, proposed)
+    yield from _evidence_tests(evidence, set().union(*suggested))
 
 
 def _negation_tests(evidence: Evidence, markers: Markers) -> Iterator[tuple[str, Test]]:
@@ -85,15 +85,19 @@ def _negation_tests(evidence: Evidence, markers: Markers) -> Iterator[tuple[str,
         listed = count_negations(to_text(words, reader.lang), reader.lang)
         return any(markers.share(w, "polarity", "negative") > 0.6 for w in words) if listed is None else listed
 
-    in_prompt, in_anchors = (
-        negations_of_prompt(case.written.prompt, reader.source_lang),
-        list(map(negations, case.anchors)),
-    )
+    def denials(words: Words) -> int:
+        return count_denials(to_text(words, reader.lang), reader.lang)
+
+    in_prompt = negations_of_prompt(case.written.prompt, reader.source_lang)
+    in_anchors, denied = list(map(negations, case.anchors)), list(map(denials, case.anchors))
+    # `impossible` and `not possible` may stand for each other, and neither for `not impossible`.
     if in_prompt != 0 and min(in_anchors):
         needed = min(in_prompt or 1, *in_anchors)
-        yield "lost_negation", lambda words: negations(words) < needed
+        yield "lost_negation", lambda words: negations(words) + max(0, denials(words) - max(denied)) < needed
+    elif in_prompt and min(denied):
+        yield "lost_negation", lambda words: not (negations(words) or denials(words))
     elif not in_prompt and not any(in_anchors) and "?" not in case.written.prompt:
-        yield "other_polarity", lambda words: negations(words) > 0
+        yield "other_polarity", lambda words: negations(words) > max(0, max(denied) - denials(words))
 
 
 def _number_tests(evidence: Evidence) -> Iterator[tuple[str, Test]]:
@@ -107,8 +111,11 @@ def _number_tests(evidence: Evidence) -> Iterator[tuple[str, Test]]:
             def kept(words: Words) -> set[int]:
                 """Another spelling in one character is as likely another word: 사 is four, and to buy."""
                 spelled = numbers_in_words(words, forms, stated).items()
-                return numbers_in_digits(words).union(
-                    n for key, n in spelled if key in own or n not in own.values() or to_text((key,), forms.lang)[1:]
+                digits = numbers_in_digits(words)
+                times = (divmod(n, 100) for n in digits)  # 2:30 has lost its colon
+                return digits.union(
+                    (n for key, n in spelled if key in own or n not in own.values() or to_text((key,), forms.lang)[1:]),
+                    *filter(stated.issuperset, times),
                 )
 
             yield "lost_number", lambda words: not needed <= kept(words)

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 from typing import Any
@@ -29,8 +30,20 @@ class Name:
     spelled: str
     roots: list[str] = field(default_factory=list)
     """How the anchors' renderings of it begin."""
+    offered: frozenset[str] = frozenset()
+    """Its other forms in the replies."""
+
+    def with_forms_in(self, suggested: Collection[Words]) -> "Name":
+        """Such as `José` for `Joseph`: a rare word with the same first sound, which a reply puts in its very place."""
+        is_own, onset = cache(self.is_rendered_by), _consonants(self.spelled)[:1]
+        slots = [((words[:at], words[at + 1 :]), word) for words in suggested for at, word in enumerate(words)]
+        own = {around for around, word in slots if is_own(word)}
+        rivals = {word for around, word in slots if around in own and not self._is_common(word)}
+        return replace(self, offered=frozenset(word for word in rivals if _consonants(_romanised(word))[:1] == onset))
 
     def is_rendered_by(self, word: str) -> bool:
+        if word in self.offered:
+            return True
         if (any(map(word.startswith, self.roots)) or self.sounds_like(word)) and not self._only_begins_alike(word):
             return True
         if self.place is None or not self.is_linked_to(word):
@@ -64,13 +77,9 @@ class Name:
         return self.place is not None and links[self.place] == max(links) >= _STRONG_LINK
 
     def sounds_like(self, word: str) -> bool:
-        """A word that the course also uses where the name is absent is some other word."""
-        evidence = self.evidence
-        with_name = 0 if self.place is None else evidence.prompt_sets[self.place]
         if word.startswith(self.spelled) and (len(self.spelled) >= _ROOT_LETTERS or word == self.spelled):
             return True
-        elsewhere = evidence.accepted(evidence.forms.stem(word)) & ~with_name
-        if elsewhere.bit_count() > max(1, _COMMON_SHARE * evidence.course.size):
+        if self._is_common(word):
             return False
         if _is_latin(word):
             return shared_prefix(_plain(word), _plain(self.spelled)) >= min(len(self.spelled), _ROOT_LETTERS)
@@ -79,6 +88,13 @@ class Name:
             return _romanised(word)[:2] == _plain(self.spelled)[:2]
         beginnings = (heard[:length] for length in range(max(2, len(own) - 1), len(own) + 2))
         return own[0] == heard[:1] and any(SequenceMatcher(None, own, b).ratio() >= _ALIKE for b in beginnings)
+
+    def _is_common(self, word: str) -> bool:
+        """A word that the course also uses where the name is absent is some other word."""
+        evidence = self.evidence
+        with_name = 0 if self.place is None else evidence.prompt_sets[self.place]
+        elsewhere = evidence.accepted(evidence.forms.stem(word)) & ~with_name
+        return elsewhere.bit_count() > max(1, _COMMON_SHARE * evidence.course.size)
 
 
 def find_names(evidence: Evidence) -> list[Name]:
