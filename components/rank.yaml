@@ -17,6 +17,7 @@
 #    sources: list
 #    suggestions: system.Dataset
 #    trees: int [Default: -1.0]
+#    tune_learned: float
 # Outputs:
 #    metrics: system.Metrics
 #    output: system.Model
@@ -95,6 +96,11 @@ components:
           description: Trees in each boosted model.
           isOptional: true
           parameterType: NUMBER_INTEGER
+        tune_learned:
+          description: Share of the `tune` sets to learn from too. A run gives its
+            `train_share`, which keeps a learning curve true.
+          isOptional: true
+          parameterType: NUMBER_DOUBLE
     outputDefinitions:
       artifacts:
         metrics:
@@ -173,6 +179,8 @@ root:
               componentInputParameter: sources
             trees:
               componentInputParameter: trees
+            tune_learned:
+              componentInputParameter: tune_learned
         taskInfo:
           name: rank
   inputDefinitions:
@@ -247,6 +255,11 @@ root:
         description: Trees in each boosted model.
         isOptional: true
         parameterType: NUMBER_INTEGER
+      tune_learned:
+        description: Share of the `tune` sets to learn from too. A run gives its `train_share`,
+          which keeps a learning curve true.
+        isOptional: true
+        parameterType: NUMBER_DOUBLE
   outputDefinitions:
     artifacts:
       metrics:

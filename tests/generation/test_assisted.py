@@ -1,6 +1,8 @@
 """The `assisted` recipe, from a data folder to `generate`, on the made-up course."""
 
 import json
+import shutil
+from dataclasses import replace
 
 import pytest
 from rig.chat_stand_in import asked_in, chat_server, completion, examples_in
@@ -10,6 +12,8 @@ from walking import walk
 from manyways.answers.metric import score_sets
 from manyways.answers.staple import write_gold, write_sets
 from manyways.formats.reading import Reader
+from manyways.selection.storage import load_selector
+from manyways.steps.data.sets_folder import SetsFolder
 
 DEV = [answer_set(noun, "dances", "bukon") for noun in ("dog", "cat", "bird")]
 
@@ -53,6 +57,25 @@ def test_suggestions_lift_the_sets_with_an_anchor_or_without(generate, tmp_path)
     assert f1(generate(*given, anchored=False)) > f1(alone) + 0.1
     assert f"miao {synonym(NEW[1])}as." in map(str.lower, helped[1].texts)
     assert not any(text.lower().startswith("zo") for each in helped for text in each.texts)
+
+
+def test_the_ranker_learns_from_tune_with_its_replies_and_never_from_dev(outputs):
+    selector, tune = load_selector(outputs["select"] / "selector"), SetsFolder(outputs["split"]).gold("tune")
+    assert {" ".join(prompt) + "." for prompt in selector.scored} == {each.prompt for each in tune}
+    with_replies = selector.sources["suggestions"].records["core"].offered[""]
+    assert with_replies.bit_count() == selector.statistics.course.size == len(NO_VERB_TWICE)
+    assert "bukonas" not in selector.statistics.course.accepted
+
+
+@pytest.mark.parametrize(("share", "learned"), [(0, 0), (1, 1)])
+def test_of_a_repeated_tune_prompt_the_ranker_learns_one_set_at_most(outputs, manyways, tmp_path, share, learned):
+    sets = SetsFolder(shutil.copytree(outputs["split"], tmp_path / "sets", copy_function=shutil.copyfile))
+    tune = sets.gold("tune")[0]
+    write_gold(sets.path / "tune.gold.txt", [tune, replace(tune, id="prompt_twin")])
+    inputs = ("--model", outputs["finetune-rewriting"], "--sets", sets.path, "--out", tmp_path / "out")
+    quick = ("sources=[phrases]", "trees=3", "joint_epochs=0", f"tune_learned={share}")
+    assert manyways("step", "rank", "--lang=eo", *inputs, *(f"--set={each}" for each in quick))[0] == 0
+    assert load_selector(tmp_path / "out" / "selector").statistics.course.size == len(sets.gold("train")) + learned
 
 
 def test_a_source_that_the_model_does_not_know_is_used_only_on_the_users_word(generate, tmp_path):

@@ -40,6 +40,10 @@ def test_pretraining_reads_shards_that_its_own_rate_does_not_change():
     assert tasks["token-shards"] == planned("pretrain.rate=0.1", "seed=3")["token-shards"]
 
 
+def test_a_point_of_a_learning_curve_learns_from_the_same_share_of_tune():
+    assert planned("split.train_share=0.25")["rank"].settings["tune_learned"] == 0.25
+
+
 def test_a_sharded_filter_reads_its_corpus_in_one_task():
     tasks = planned("filter.shards=3").values()
     assert [task.name for task in tasks if "corpus" in task.locations] == ["filter-pairs-deal", "filter-text-deal"]

@@ -64,9 +64,9 @@ def with_sources(*sources):
     return SelectionSettings(**SETTINGS.model_dump() | {"sources": sources})
 
 
-def learn(gold=TRAIN, settings=SETTINGS, progress=None, replies=None):
+def learn(gold=TRAIN, settings=SETTINGS, progress=None, replies=None, scored=()):
     pairs = [(each.prompt + " now", each.texts[0]) for each in gold]
-    data = TrainingData("en", "eo", gold, list(map(first_answer, gold)), pairs, replies or {})
+    data = TrainingData("en", "eo", gold, list(map(first_answer, gold)), pairs, replies or {}, frozenset(scored))
     held_aside = frozenset(each.id for each in gold[::3])
     return learn_selector(data, settings, Resources(network, progress or Recorder(), held_aside))
 

@@ -85,6 +85,7 @@ def test_a_selector_opens_from_a_format_with_fewer_models(tmp_path, version, lac
     ranker = json.loads(gzip.decompress(trees.read_bytes()))["plain"]
     del ranker["chain"]
     trees.write_bytes(gzip.compress(json.dumps({"plain": ranker["levels"] if version == 2 else ranker}).encode()))
-    card.write_text(json.dumps(json.loads(card.read_text()) | {"format_version": version}))
+    then = {key: value for key, value in json.loads(card.read_text()).items() if key != "scored"}
+    card.write_text(json.dumps(then | {"format_version": version}))
     prompts = list(map(first_answer, NEW))
     assert choose(load_selector(tmp_path), prompts) == choose(old, prompts) != choose(whole, prompts)

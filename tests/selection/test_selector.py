@@ -73,6 +73,37 @@ def test_a_training_prompt_cannot_see_its_own_set():
     assert not Evidence(statistics, replace(case, own=0)).accepted("qwop")
 
 
+def test_a_set_that_is_scored_on_teaches_other_prompts_and_never_its_own(tmp_path):
+    """One set alone calls the dog `zzyx`."""
+    tune = TRAIN[0].with_texts([*TRAIN[0].texts, *(text.replace("rufo", "zzyx") for text in TRAIN[0].texts)])
+    save_selector(learn([tune, *TRAIN[1:]], scored=[tune.id]), tmp_path)
+    saved = load_selector(tmp_path)
+
+    def is_proposed(selector, prompt):
+        ((_, ranking),) = selector.rank([Request(first_answer(prompt))], Resources(network, Recorder()))
+        return any("zzyx" in words for words in ranking.candidates)
+
+    assert is_proposed(saved, NEW[0])
+    assert not is_proposed(saved, replace(tune, id="renamed", prompt=tune.prompt.upper()))
+    assert is_proposed(replace(saved, scored={}), tune)
+
+
+def test_a_prompt_that_is_scored_on_gets_the_ranking_that_it_had_on_folds():
+    selector = learn(NO_VERB_TWICE, with_sources("phrases"), scored=[each.id for each in NO_VERB_TWICE])
+    sets = choose(selector, list(map(first_answer, NO_VERB_TWICE)), judge_anchors=True)
+    assert score_sets(NO_VERB_TWICE, sets).weighted_macro_f1 == pytest.approx(selector.plain.measures["folds_f1"])
+    assert selector.plain.measures["folds_f1"] < 0.9
+
+
+def test_a_selector_opens_from_the_format_that_had_not_learned_from_tune(selector, tmp_path):
+    save_selector(selector, tmp_path)
+    card = json.loads((tmp_path / "selector.json").read_text())
+    del card["scored"]
+    (tmp_path / "selector.json").write_text(json.dumps(card | {"format_version": 4}))
+    prompts = list(map(first_answer, NEW))
+    assert choose(load_selector(tmp_path), prompts) == choose(selector, prompts)
+
+
 def test_every_anchor_of_a_partial_list_is_kept_and_used(selector):
     given = [f"odd {a}{b}!" for a in "abcdef" for b in "abcdef"][:35]
     prompt = NEW[0].with_texts(["Ka rufo plonas.", "ka rufo vimas.", *given])

@@ -37,6 +37,8 @@ class TrainingData:
     pairs: Sequence[tuple[str, str]] = ()
     replies: Mapping[str, Replies] = field(default_factory=dict)
     """By the id of a gold set."""
+    scored: frozenset[str] = frozenset()
+    """The ids of the gold sets that the model will also be scored on. No other set may have the prompt of one."""
 
 
 def learn_selector(data: TrainingData, settings: SelectionSettings, resources: Resources) -> Selector:
@@ -67,7 +69,8 @@ def learn_selector(data: TrainingData, settings: SelectionSettings, resources: R
     plain, rankings = fit.judge(examples, "")
     for source in sources.values():
         source.learn_rescoring(examples, rankings, resources)
-    selector = Selector(settings, statistics, punctuation, sources, plain)
+    scored = {each.prompt: own for own, each in enumerate(examples) if gold[own].id in data.scored}
+    selector = Selector(settings, statistics, punctuation, sources, plain, scored=scored)
     if "suggestions" not in settings.sources:
         return selector
 

@@ -56,6 +56,8 @@ class Selector:
     suggestion_sources: tuple[str, ...] = ()
     examples: tuple[AnswerSet, ...] = ()
     """A few training sets, which show a source of suggestions the course's style."""
+    scored: Mapping[Words, int] = field(default_factory=dict)
+    """A `tune` prompt -> its set's place. For a fair score, it is ranked by the fold that never saw that set."""
 
     def choose(
         self,
@@ -123,7 +125,8 @@ class Selector:
         prompt = replace(request.prompt, answers=request.prompt.answers[:_ANCHORS_RANKED])
         case = self.statistics.reader.read(prompt, request.replies)
         learned = {name: case.replies[name] for name in self.suggestion_sources if name in case.replies}
-        return self.statistics.reader.led_by_replies(replace(case, replies=learned if self.assisted else {}))
+        case = replace(case, replies=learned if self.assisted else {}, own=self.scored.get(case.prompt))
+        return self.statistics.reader.led_by_replies(case)
 
 
 def prepare_panels(

@@ -128,6 +128,7 @@ class _StoredSelector(_Schema):
     """For reports: each level's features, with their shares of the gain."""
     measures: dict[str, float] = {}
     """For reports: how the same ranker did on folds of the training prompts."""
+    scored: dict[str, int]
     counts: _StoredCounts
     trees: dict[str, _StoredRanker]
 
@@ -163,7 +164,12 @@ def _from_version_3(old: dict[str, Any]) -> dict[str, Any]:
     return old | {"trees": {name: ranker | {"chain": None} for name, ranker in old["trees"].items()}}
 
 
-_FORMAT = StoredFormat(_StoredSelector, [_from_version_1, _from_version_2, _from_version_3])
+def _from_version_4(old: dict[str, Any]) -> dict[str, Any]:
+    """It had not learned from `tune`."""
+    return old | {"scored": {}}
+
+
+_FORMAT = StoredFormat(_StoredSelector, [_from_version_1, _from_version_2, _from_version_3, _from_version_4])
 
 
 def save_selector(selector: Selector, folder: Path) -> None:
@@ -189,6 +195,7 @@ def save_selector(selector: Selector, folder: Path) -> None:
             guarded={name: judge.guards.faults for name, judge in judges.items()},
             importance={n: t.importance() for n, t in (selector.assisted or selector.plain).ranker.levels().items()},
             measures=dict((selector.assisted or selector.plain).measures),
+            scored={" ".join(prompt): own for prompt, own in selector.scored.items()},
             counts=counts,
             trees={name: _StoredRanker.of(judge.ranker) for name, judge in judges.items()},
         )
@@ -238,4 +245,5 @@ def load_selector(folder: Path) -> Selector:
         judges.get("assisted"),
         stored.suggestion_sources,
         tuple(examples),
+        {tuple(prompt.split()): own for prompt, own in stored.scored.items()},
     )

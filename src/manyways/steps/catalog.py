@@ -87,7 +87,8 @@ _FILTER_REPORT = Input("dataset", optional=True, reads=("report.json",))
 _TRAIN_SETS = Input("dataset", reads=("train.*", "anchors.txt", "*.prompts.txt"))
 _TUNE_SETS = Input("dataset", reads=(*_TRAIN_SETS.reads, "tune.gold.txt"))
 _SCORED_SETS = Input("dataset", reads=("tune.*", "dev.*", "test.*", "anchors.txt"))
-_TRAIN_SUGGESTIONS = Input("dataset", optional=True, reads=("train.*",))
+_RANKED_SETS = Input("dataset", reads=(*_TRAIN_SETS.reads, "tune.*"))
+_RANKED_SUGGESTIONS = Input("dataset", optional=True, reads=("train.*", "tune.*"))
 _OWN_PART = Input("dataset", optional=True, reads=("about.json", "part-{shard}.*"))
 _PAIR_INPUTS = {
     "corpus": _LOCATION,
@@ -250,7 +251,7 @@ _STEPS = (
         "learning.rank:run",
         "Learn rewrites and the ranker, and add them to the model.",
         RankSettings,
-        {"model": _MODEL, "sets": _TRAIN_SETS, "pairs": _KEPT, "suggestions": _TRAIN_SUGGESTIONS},
+        {"model": _MODEL, "sets": _RANKED_SETS, "pairs": _KEPT, "suggestions": _RANKED_SUGGESTIONS},
         "model",
         "generation",
     ),

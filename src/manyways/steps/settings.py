@@ -89,7 +89,8 @@ class FairseqSettings(Fairseq, Languages):
 
 
 class RankSettings(SelectionSettings, Languages):
-    pass
+    tune_learned: Annotated[float, Field(ge=0, le=1)] = 1.0
+    """Share of the `tune` sets to learn from too. A run gives its `train_share`, which keeps a learning curve true."""
 
 
 class GenerateSettings(Generation):

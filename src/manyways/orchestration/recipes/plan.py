@@ -74,7 +74,8 @@ class _Planner:
         model = self.train(sets, pairs, text)
         known = {"sets": sets, "suggestions": suggestions}
         if recipe.ranker:
-            model = self.add("rank", "rank", recipe.ranker, inputs=known | {"model": model, "pairs": pairs})
+            share = {"tune_learned": recipe.split.train_share}
+            model = self.add("rank", "rank", recipe.ranker, share, inputs=known | {"model": model, "pairs": pairs})
 
         wants_similarity = any(s and s.min_similarity is not None for s in (*recipe.sweep, recipe.control))
         similarity = self.pretrained("similarity-model", "fetch", recipe.similarity_model if wants_similarity else None)

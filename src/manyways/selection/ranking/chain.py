@@ -29,8 +29,8 @@ class Chain:
     blend: Blend
     """How far to follow each link."""
 
-    def correct(self, ranking: Ranking, lattice: Lattice) -> Ranking:
-        return self.blend.apply(_links(self.pairs, self.candidates, ranking, lattice), ranking)
+    def correct(self, ranking: Ranking, lattice: Lattice, own: int | None = None) -> Ranking:
+        return self.blend.apply(_links(self.pairs, self.candidates, ranking, lattice, own), ranking)
 
 
 def fit_chain(lessons: Sequence[Lesson], rounds: int) -> tuple[Chain, list[Ranking]]:

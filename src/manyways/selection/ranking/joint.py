@@ -91,8 +91,8 @@ class JointModel:
     blend: Blend
     """How far to follow it where it differs from the trees and their chain."""
 
-    def correct(self, ranking: Ranking, lattice: Lattice) -> Ranking:
-        return self.blend.apply(differences(self.folds, Inputs.of(lattice, self.scales), ranking), ranking)
+    def correct(self, ranking: Ranking, lattice: Lattice, own: int | None = None) -> Ranking:
+        return self.blend.apply(differences(self.folds, Inputs.of(lattice, self.scales), ranking, own), ranking)
 
 
 def differences(folds: Sequence[Layers], inputs: Inputs, ranking: Ranking, own: int | None = None) -> Floats:

@@ -42,17 +42,17 @@ class Ranker:
     joint: JointModel | None = None
 
     def rank(self, panel: Panel, settings: SelectionSettings) -> Ranking:
-        fragments = _pool(panel, self.edits, settings)
+        fragments, own = _pool(panel, self.edits, settings), panel.case.own
         word_features = fragments.word_features()
-        word_scores = self.words.expect(word_features)
+        word_scores = self.words.expect(word_features, own)
         pair_features = fragments.pair_features(word_scores)
-        pair_scores = self.pairs.expect(pair_features)
+        pair_scores = self.pairs.expect(pair_features, own)
         listed = describe_candidates(fragments, word_scores, pair_scores, panel, settings.shortlist)
-        ranking = Ranking(listed.candidates, *self.candidates.predict(listed.features))
+        ranking = Ranking(listed.candidates, *self.candidates.predict(listed.features, own))
         if correctors := [each for each in (self.chain, self.joint) if each]:
             lattice = lattice_of(fragments, word_features, word_scores, pair_features, listed)
             for each in correctors:
-                ranking = each.correct(ranking, lattice)
+                ranking = each.correct(ranking, lattice, own)
         return ranking
 
     def levels(self) -> dict[str, Trees]:
@@ -80,7 +80,8 @@ def fit_ranker(
         return results
 
     def fit_level(features: Sequence[Columns], shares: Sequence[Floats]) -> tuple[Scorer, list[Columns]]:
-        scorer = Scorer.fit(list(map(TrainingRows, owns, features, shares, map(np.ones_like, shares))), settings.trees)
+        rows = list(map(TrainingRows, owns, features, shares, map(np.ones_like, shares)))
+        scorer = Scorer.fit(rows, settings.trees)
         return scorer, list(map(scorer.expect, features, owns))
 
     edits = Trees.fit(for_each("trying edits", lambda n: _edit_rows(panel_for(n))), settings.trees, leaves=31)

@@ -75,9 +75,8 @@ class NetworkSource(Source):
         return self.blend.apply(features, ranking)
 
     def _speaks_on(self, case: Case, resources: Resources) -> bool:
-        """Of the training prompts, only those that it never saw can show how far to trust it."""
-        trusted = self.blend is not None if case.own is None else case.written.id in resources.held_aside
-        return trusted and not case.replies
+        """Until it is known how far to trust it, only on the prompts that can show that: those that it never saw."""
+        return (self.blend is not None or case.written.id in resources.held_aside) and not case.replies
 
     def _opinion(self, case: Case, ranking: Ranking, resources: Resources) -> tuple[Ranking, Floats]:
         """The ranking, best first, and features for its head, which the network has read."""
