@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from manyways.selection.features.columns import Columns
-from manyways.selection.ranking.boosting import TrainingRows, Trees
+from manyways.selection.ranking.boosting import FINE, TrainingRows, Trees
 
 NAMES = ("often_missing", "whole_numbers", "never_missing", "noise")
 
@@ -19,7 +19,7 @@ def rows(seed, count):
 
 @pytest.fixture(scope="module")
 def trees():
-    return Trees.fit([rows(seed, 300) for seed in range(6)], rounds=40, leaves=31)
+    return Trees.fit([rows(seed, 300) for seed in range(6)], rounds=40, shape=FINE)
 
 
 def by_lightgbm(boosters, values):
@@ -38,7 +38,7 @@ def test_trees_with_no_split_give_the_base_rate():
     flat = [
         each._replace(features=Columns(NAMES, np.zeros((30, 4), np.float32))) for each in map(rows, range(3), [30] * 3)
     ]
-    trees, features = Trees.fit(flat, rounds=5, leaves=31), rows(9, 3).features
+    trees, features = Trees.fit(flat, rounds=5, shape=FINE), rows(9, 3).features
     assert trees.predict(features) == pytest.approx(by_lightgbm(trees.boosters, features.values), abs=1e-6)
 
 

@@ -16,6 +16,17 @@ from manyways.selection.ranking.forest import Forest
 FOLDS = 3
 
 
+class TreeShape(NamedTuple):
+    leaves: int
+    rows_in_leaf: int = 100
+    """The fewest. With little data, it is lowered further."""
+    ridge: float = 10
+
+
+# A prompt's candidates stand or fall together, so a small leaf learns one prompt. Words, pairs and shares bear more.
+COARSE, FINE = TreeShape(24), TreeShape(32, rows_in_leaf=10, ridge=3)
+
+
 class TrainingRows(NamedTuple):
     own: int
     """The prompt that they come from."""
@@ -40,7 +51,7 @@ class Trees:
     _forests: dict[int | None, Forest] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def fit(cls, prompts: Sequence[TrainingRows], rounds: int, leaves: int) -> "Trees":
+    def fit(cls, prompts: Sequence[TrainingRows], rounds: int, shape: TreeShape) -> "Trees":
         """Fit a booster for each fold. Prompt `n` is in fold `n % FOLDS`, and that fold's booster never sees it."""
         import lightgbm
 
@@ -52,9 +63,9 @@ class Trees:
         parameters = {
             "objective": "cross_entropy",
             "learning_rate": min(0.3, 12 / rounds),
-            "num_leaves": leaves,
-            "min_data_in_leaf": int(np.clip(len(labels) // 500, 3, 100)),
-            "lambda_l2": 10,
+            "num_leaves": shape.leaves,
+            "min_data_in_leaf": int(np.clip(len(labels) // 500, 3, shape.rows_in_leaf)),
+            "lambda_l2": shape.ridge,
             "feature_fraction": 0.35,
             "extra_trees": True,
             "max_bin": 63,
@@ -64,7 +75,8 @@ class Trees:
         }
         data = lightgbm.Dataset(features, labels, weight=weights / weights.mean(), params=parameters).construct()
         subsets = (data.subset(np.flatnonzero(folds != fold).tolist()) for fold in range(FOLDS))
-        return cls(names, tuple(lightgbm.train(parameters, subset, rounds).model_to_string() for subset in subsets))
+        boosters = (lightgbm.train(parameters | {"seed": fold}, each, rounds) for fold, each in enumerate(subsets))
+        return cls(names, tuple(booster.model_to_string() for booster in boosters))
 
     def predict(self, columns: Columns, own: int | None = None) -> Floats:
         """For a training prompt, the booster that did not see it speaks; for a new one, their mean."""
@@ -93,11 +105,11 @@ class Scorer:
     share: Trees
 
     @classmethod
-    def fit(cls, prompts: Sequence[TrainingRows], rounds: int) -> "Scorer":
-        """Labels are shares, below 0 for what is not accepted. Weights say how far a row teaches acceptance."""
+    def fit(cls, prompts: Sequence[TrainingRows], rounds: int, shape: TreeShape) -> "Scorer":
+        """Labels are shares, below 0 for what is not accepted. Weights and `shape` are for acceptance alone."""
         acceptance = [rows_among(own, features, true >= 0, weights) for own, features, true, weights in prompts]
         share = [rows_among(own, features, true.clip(1e-6, 1), true >= 0) for own, features, true, _ in prompts]
-        return cls(Trees.fit(acceptance, rounds, leaves=24), Trees.fit(share, rounds * 2 // 3 + 1, leaves=16))
+        return cls(Trees.fit(acceptance, rounds, shape), Trees.fit(share, rounds * 2 // 3 + 1, FINE))
 
     def predict(self, features: Columns, own: int | None = None) -> tuple[Floats, Floats]:
         return self.acceptance.predict(features, own), self.share.predict(features, own)

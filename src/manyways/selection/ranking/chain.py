@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from manyways.selection.cases import Floats, Ranking
 from manyways.selection.features.columns import Columns
 from manyways.selection.features.lattice import Lattice
-from manyways.selection.ranking.boosting import Trees, rows_among
+from manyways.selection.ranking.boosting import COARSE, FINE, Trees, rows_among
 from manyways.selection.ranking.correction import Blend, log_odds
 from manyways.selection.ranking.lessons import Lesson
 
@@ -41,7 +41,7 @@ def fit_chain(lessons: Sequence[Lesson], rounds: int) -> tuple[Chain, list[Ranki
         words_pass, pairs_pass = words[lattice.pair_ends].all(1), ~(lattice.holds @ ~pairs)
         pair_rows.append(rows_among(own, lattice.features[1], pairs, words_pass))
         candidate_rows.append(rows_among(own, lattice.features[2], candidates, pairs_pass * emphasis))
-    trees = (Trees.fit(pair_rows, rounds, leaves=24), Trees.fit(candidate_rows, rounds * 2 // 3 + 1, leaves=24))
+    trees = (Trees.fit(pair_rows, rounds, FINE), Trees.fit(candidate_rows, rounds * 2 // 3 + 1, COARSE))
     opinions = [
         (_links(*trees, each.ranking, each.lattice, each.own), each.ranking, each.shares[-1]) for each in lessons
     ]

@@ -16,7 +16,7 @@ from manyways.selection.features.fragments import Fragments
 from manyways.selection.features.lattice import lattice_of
 from manyways.selection.features.panel import Panel
 from manyways.selection.forks import map_in_forks
-from manyways.selection.ranking.boosting import Scorer, TrainingRows, Trees
+from manyways.selection.ranking.boosting import COARSE, FINE, Scorer, TrainingRows, Trees, TreeShape
 from manyways.selection.ranking.chain import Chain, fit_chain
 from manyways.selection.ranking.joint import JointModel
 from manyways.selection.ranking.lessons import lesson_of
@@ -81,10 +81,10 @@ def fit_ranker(
 
     def fit_level(features: Sequence[Columns], shares: Sequence[Floats]) -> tuple[Scorer, list[Columns]]:
         rows = list(map(TrainingRows, owns, features, shares, map(np.ones_like, shares)))
-        scorer = Scorer.fit(rows, settings.trees)
+        scorer = Scorer.fit(rows, settings.trees, FINE)
         return scorer, list(map(scorer.expect, features, owns))
 
-    edits = Trees.fit(for_each("trying edits", lambda n: _edit_rows(panel_for(n))), settings.trees, leaves=31)
+    edits = Trees.fit(for_each("trying edits", lambda n: _edit_rows(panel_for(n))), settings.trees, TreeShape(31))
     pools = for_each("building pools", lambda n: _pool(panel_for(n), edits, settings))
     shares = [pool.shares(example.answers) for pool, example in zip(pools, examples, strict=True)]
     word_features = [pool.word_features() for pool in pools]
@@ -97,7 +97,7 @@ def fit_ranker(
         lambda n: describe_candidates(pools[n], word_scores[n], pair_scores[n], panel_for(n), settings.shortlist),
     )
     rows = [candidate_rows(e, listed.candidates, listed.features) for e, listed in zip(examples, lists, strict=True)]
-    candidates = Scorer.fit(rows, settings.trees * 3 // 2)
+    candidates = Scorer.fit(rows, settings.trees * 3 // 2, COARSE)
     rankings = [Ranking(listed, *candidates.predict(f, own)) for (listed, f, _), own in zip(lists, owns, strict=True)]
     reach = _reach("pool", [pool.candidates for pool in pools], examples)
     reach |= _reach("shortlist", [listed.candidates for listed in lists], examples)
