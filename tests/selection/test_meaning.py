@@ -53,6 +53,8 @@ def faults(lang, prompt, anchor, candidate, markers=None):
         ("lost_negation", "hu", "It isn't forbidden.", "Ez nem tilos.", "nem tiltott", "ez tilos"),
         ("lost_negation", "fr", "It isn't impossible.", "C'est pas impossible.", "pas infaisable", "c'est infaisable"),
         ("other_polarity", "pt", "It is impossible.", "É impossível.", "não é possível", "não é impossível"),
+        ("other_polarity", "hu", "Smoking is allowed.", "Szabad dohányozni.", "lehet dohányozni", "tilos dohányozni"),
+        ("lost_negation", "pt", "The house is not big.", "A casa não é grande.", "o imóvel não é", "o imóvel é grande"),
         ("other_polarity", "hu", "I see it.", "Látom.", "én látom", "nem látom"),
         ("lost_number", "ko", "I need three cups.", "컵 세 개가 필요해요.", "컵 3개가 필요해", "컵 네 개가 필요해요"),
         ("lost_number", "ko", "Four are waiting.", "네 명이 기다려요.", "4명이 기다려", "사 밖에서 기다려요"),

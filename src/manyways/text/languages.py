@@ -117,12 +117,12 @@ _NEGATIONS = {
     "ar": r"\b[وف]?(?:لا|لم|لن|ليس\w*|لست\w*|غير|بدون)\b",
 }
 _DENIALS = {
-    "hu": r"\b(?!hirtelen|egyetlen|véletlen)(?:tilos|\w{3,}(?:talan|telen|atlan|etlen)\w*)\b",
-    "pt": r"\b(?:proibid[oa]s?|desnecessári[oa]s?|incapaz(?:es)?|i[mn]\w+ve(?:l|is))\b",
-    "es": r"\b(?:prohibid[oa]s?|innecesari[oa]s?|incapa(?:z|ces)|i[mn]\w+bles?)\b",
-    "fr": r"\b(?:interdite?s?|inutiles?|i[mn]\w+bles?)\b",
-    "it": r"\b(?:vietat[aeio]|inutil[ei]|incapac[ei]|i[mn]\w+bil[ei])\b",
-    "de": r"\b(?:verboten|unmöglich|unnötig|unfähig|un\w+bar)\b",
+    "hu": r"\b(?!hirtelen|egyetlen|véletlen|kénytelen)(?:tilos|\w{3,}(?:talan|telen|atlan|etlen)\w*)\b",
+    "pt": r"\b(?:proibid[oa]s?|desnecessári[oa]s?|incapaz(?:es)?|i(?:mposs|ndispon|nvis)íve(?:l|is))\b",
+    "es": r"\b(?:prohibid[oa]s?|innecesari[oa]s?|incapa(?:z|ces)|i(?:mpos|ndispon|nvis)ibles?)\b",
+    "fr": r"\b(?:interdite?s?|inutiles?|i(?:mpossi|ndisponi|nvisi|nfaisa|ncapa)bles?)\b",
+    "it": r"\b(?:vietat[aeio]|inutil[ei]|incapac[ei]|i(?:mposs|ndispon|nvis)ibil[ei])\b",
+    "de": r"\b(?:verboten|unmöglich|unnötig|unfähig|unsichtbar)\b",
 }
 
 # A row is for languages, or for all languages whose usual script it names. Later rows overrule earlier ones.

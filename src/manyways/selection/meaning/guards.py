@@ -97,7 +97,7 @@ def _negation_tests(evidence: Evidence, markers: Markers) -> Iterator[tuple[str,
     elif in_prompt and min(denied):
         yield "lost_negation", lambda words: not (negations(words) or denials(words))
     elif not in_prompt and not any(in_anchors) and "?" not in case.written.prompt:
-        yield "other_polarity", lambda words: negations(words) > max(0, max(denied) - denials(words))
+        yield "other_polarity", lambda words: negations(words) + denials(words) > max(denied)
 
 
 def _number_tests(evidence: Evidence) -> Iterator[tuple[str, Test]]:
